@@ -1,0 +1,1 @@
+"""Automatic clustering: finds the algorithm, the scaling and the number of clusters."""
