@@ -1,0 +1,8 @@
+"""Turn the user's data into a finite numeric matrix."""
+
+from automlclust.inputs._base import Encoder, Layout
+from automlclust.inputs._fit import fit_encoder
+from automlclust.inputs._keys import representative_rows
+from automlclust.inputs._rows import as_rows, blocks, take
+
+__all__ = ["Encoder", "Layout", "as_rows", "blocks", "fit_encoder", "representative_rows", "take"]

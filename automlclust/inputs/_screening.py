@@ -1,0 +1,89 @@
+"""Decide which columns take part, and with what weight."""
+
+import re
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from automlclust._typing import Floats
+
+EMPTY = "empty"
+CONSTANT = "constant"
+IDENTIFIER = "identifier"
+ZERO_WEIGHT = "weight 0"
+
+# With fewer rows, measurements are too often distinct and close together by chance.
+_ROWS_TO_BE_SURE = 20
+_NUMBERING_SPREAD = 1.25
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_IDENTIFIER_WORDS = {"id", "uid", "uuid", "guid", "key", "code", "no", "nr", "rownames", "unnamed"}
+_IDENTIFIER_NAMES = {"index", "idx", "row", "rownumber", "rownum", "serial", "serialnumber"}
+
+
+def weights_by_position(
+    names: Sequence[Any], column_weights: Mapping[Any, float] | None
+) -> dict[int, float]:
+    """Check the user's weights and key them by column position."""
+    if column_weights is None:
+        return {}
+    if not isinstance(column_weights, Mapping):
+        raise ValueError(f"column_weights must map columns to weights, got {column_weights!r}.")
+    positions = {name: position for position, name in enumerate(names)}
+    for name, weight in column_weights.items():
+        if name not in positions:
+            raise ValueError(f"column_weights names the column {name!r}, which is not in the data.")
+        if not isinstance(weight, Real) or not 0 <= float(weight) < np.inf:
+            raise ValueError(
+                f"The weight of column {name!r} must be a finite number >= 0, got {weight!r}."
+            )
+    weights = {positions[name]: float(weight) for name, weight in column_weights.items()}
+    if len(weights) == len(names) and not any(weights.values()):
+        raise ValueError("column_weights leaves out every column.")
+    return weights
+
+
+def settle_left_out(
+    reasons: Mapping[int, str], weights: Mapping[int, float], n_columns: int
+) -> dict[int, str]:
+    """Let the user's weights overrule `reasons`, and keep identifiers if nothing else varies."""
+    left_out = {position: why for position, why in reasons.items() if position not in weights}
+    left_out |= {position: ZERO_WEIGHT for position, weight in weights.items() if weight == 0}
+    if len(left_out) == n_columns:
+        left_out = {position: why for position, why in left_out.items() if why != IDENTIFIER}
+    return dict(sorted(left_out.items()))
+
+
+def has_identifier_name(name: Any) -> bool:
+    words = [word.lower() for word in _WORDS.findall(str(name))]
+    return bool(words) and (
+        words[-1] in _IDENTIFIER_WORDS or words[0] == "id" or "".join(words) in _IDENTIFIER_NAMES
+    )
+
+
+def may_be_left_out(head: Floats) -> Any:
+    """Tell from the first rows which columns need a full look. Most are cleared here."""
+    ordered = np.sort(head, axis=0)
+    varies = (ordered[1:] > ordered[:-1]).any(axis=0)
+    repeats = (ordered[1:] == ordered[:-1]).any(axis=0)
+    fractional = (ordered > np.floor(ordered)).any(axis=0)
+    return ~varies | ~(repeats | fractional)
+
+
+def number_reason(values: Floats, name: Any) -> str | None:
+    """Return why a column of numbers, with NaN for gaps, says nothing about groups, if so."""
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if np.isnan(low):
+        return EMPTY
+    if np.isinf(low) or np.isinf(high):
+        return None  # Kept, so that encoding reports it.
+    if low == high:
+        return CONSTANT
+    numbering = len(values) >= _ROWS_TO_BE_SURE and high - low < _NUMBERING_SPREAD * len(values)
+    if not (numbering or has_identifier_name(name)):
+        return None
+    present = np.sort(values[~np.isnan(values)])
+    nearly_complete = len(present) * _NUMBERING_SPREAD > len(values)
+    distinct_integers = (present[1:] > present[:-1]).all() and (present == np.floor(present)).all()
+    return IDENTIFIER if nearly_complete and distinct_integers else None
