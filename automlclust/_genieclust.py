@@ -1,0 +1,34 @@
+"""The only module that imports genieclust, which is AGPL.
+
+Each function imports it on use, because importing genieclust loads pyplot.
+"""
+
+import numpy as np
+from sklearn.metrics.cluster import contingency_matrix
+
+from automlclust._typing import Floats, Ints
+
+
+def normalized_accuracy(reference: Ints, labels: Ints) -> float:
+    """Accuracy under the best one-to-one matching of clusters, rescaled from [1/k, 1] to [0, 1]."""
+    from genieclust.compare_partitions import normalized_pivoted_accuracy
+
+    counts = _square_contingency(reference, labels)
+    return 1.0 if len(counts) == 1 else float(normalized_pivoted_accuracy(counts))
+
+
+def pair_sets_index(reference: Ints, labels: Ints) -> float:
+    """Chance-adjusted overlap of matched clusters, each weighing the same whatever its size."""
+    from genieclust import compare_partitions
+
+    counts = _square_contingency(reference, labels)
+    return 1.0 if len(counts) == 1 else float(compare_partitions.pair_sets_index(counts))
+
+
+def _square_contingency(reference: Ints, labels: Ints) -> Floats:
+    # Matching needs equal cluster counts, so the side with fewer gets empty clusters.
+    counts = contingency_matrix(reference, labels)
+    size = max(counts.shape)
+    square = np.zeros((size, size))
+    square[: counts.shape[0], : counts.shape[1]] = counts
+    return square
