@@ -1,6 +1,6 @@
 """Classical cluster validity indices, their vote, and measures that compare two partitions."""
 
-from automlclust.indices._base import Geometry, Index
+from automlclust.indices._base import Geometry, Index, cluster_sums
 from automlclust.indices._external import EXTERNAL_MEASURES, compare
 from automlclust.indices._internal import INDICES, validity_index
 from automlclust.indices._vote import VOTERS, vote_ranks, vote_score
@@ -11,6 +11,7 @@ __all__ = [
     "VOTERS",
     "Geometry",
     "Index",
+    "cluster_sums",
     "compare",
     "validity_index",
     "vote_ranks",

@@ -46,7 +46,7 @@ def cop(geometry: Geometry, labels: Ints) -> float:
         farthest[members] = np.inf
         reaches.append(farthest.min())
     radii = scatter.cluster_means(np.sqrt(scatter.squared_radii))
-    return scatter.sizes @ capped_ratio(radii, np.array(reaches), empty=1) / len(labels)
+    return float(capped_ratio(radii, np.array(reaches), empty=1)[labels].mean())
 
 
 def contrast(between: Floats, within: Floats) -> Floats:
