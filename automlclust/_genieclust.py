@@ -1,6 +1,6 @@
-"""The only module that imports genieclust, which is AGPL.
+"""The only module that imports genieclust and its quitefastmst, which are AGPL.
 
-Each function imports it on use, because importing genieclust loads pyplot.
+Each function imports on use, because importing genieclust loads pyplot.
 """
 
 import numpy as np
@@ -32,3 +32,20 @@ def _square_contingency(reference: Ints, labels: Ints) -> Floats:
     square = np.zeros((size, size))
     square[: counts.shape[0], : counts.shape[1]] = counts
     return square
+
+
+def euclidean_tree(X: Floats, min_samples: int) -> tuple[Ints, Floats]:
+    """Return the edges and rising lengths of the exact mutual reachability spanning tree."""
+    from quitefastmst import mst_euclid
+
+    lengths, edges, *_ = mst_euclid(X, M=min_samples)
+    return edges, lengths
+
+
+def genie_order(edges: Ints, lengths: Floats, gini_threshold: float) -> Ints:
+    """Return the order in which Genie merges along the edges of a spanning tree."""
+    from genieclust.core import genie_from_mst
+
+    # It needs writable arrays of exactly these types.
+    tree = np.array(lengths, dtype=float), np.array(edges, dtype=np.intp, order="C")
+    return genie_from_mst(*tree, n_clusters=1, gini_threshold=gini_threshold)["links"]

@@ -1,0 +1,16 @@
+"""MetaIVM: the learned score that picks the winning partition, and the learned warm start."""
+
+from automlclust.metaivm._advice import best_views, portfolio, predicted_index
+from automlclust.metaivm._judge import LearnedJudge, Verdict
+from automlclust.metaivm._pool_features import agreements
+from automlclust.metaivm._public import MetaIVM
+
+__all__ = [
+    "LearnedJudge",
+    "MetaIVM",
+    "Verdict",
+    "agreements",
+    "best_views",
+    "portfolio",
+    "predicted_index",
+]

@@ -1,0 +1,86 @@
+"""MetaIVM at work on one data set."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from automlclust._typing import Floats, Ints
+from automlclust.metaivm._features import Table
+from automlclust.metaivm._model import Model
+from automlclust.metaivm._pool_features import pool_features, shortlist
+
+# Bounds the memory of one pass over the features.
+_BATCH = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """A judge's view of the whole pool. Only MetaIVM knows more than the scores.
+
+    Attributes
+    ----------
+    scores
+        One per partition, higher is better.
+    confidence
+        The best partition's expected agreement with the true clusters, from 0 to 1.
+    no_clusters
+        The chance that the data has no clusters at all.
+    gain
+        The agreement that further search is expected to add.
+    """
+
+    scores: Floats
+    confidence: float | None = None
+    no_clusters: float = 0.0
+    gain: float = np.inf
+
+
+class LearnedJudge:
+    """Scores partitions as they arrive, and ranks the pool on request."""
+
+    def __init__(self, model: Model, describe: Callable[[Sequence[Ints]], Table]) -> None:
+        self.model, self._describe = model, describe
+        self.labelings: list[Ints] = []
+        self.table: Table | None = None
+        self.scores: Floats = np.empty(0)
+
+    def add(self, labelings: Sequence[Ints]) -> Floats:
+        for start in range(0, len(labelings), _BATCH):
+            table = self._describe(labelings[start : start + _BATCH])
+            self.table = table if self.table is None else self.table.stacked(table)
+            self.scores = np.r_[self.scores, self.first_stage(table)]
+        self.labelings += labelings
+        return self.scores[len(self.scores) - len(labelings) :]
+
+    def first_stage(self, table: Table) -> Floats:
+        return self.model.trees["partition"](table)
+
+    def verdict(self) -> Verdict:
+        assert self.table is not None
+        trees = self.model.trees
+        listed, table = second_stage_table(self.table, self.scores, self.labelings)
+        listed_scores = trees["pool"](table)
+        # The others keep their order, behind the shortlist.
+        scores = self.scores - self.scores[listed].mean() + listed_scores.mean()
+        unlisted = np.ones(len(scores), dtype=bool)
+        unlisted[listed] = False
+        lead = scores[unlisted].max(initial=-np.inf) - np.median(listed_scores)
+        scores[unlisted] -= max(lead + 1e-6, 0)
+        scores[listed] = listed_scores
+        winner = table.take([int(listed_scores.argmax())])
+        confidence = float(np.clip(trees["confidence"](winner)[0], 0, 1))
+        return Verdict(
+            scores - scores.max() + confidence,
+            confidence,
+            no_clusters=float(trees["no_clusters"](winner)[0]),
+            gain=float(trees["gain"](winner)[0]),
+        )
+
+
+def second_stage_table(
+    table: Table, scores: Floats, labelings: Sequence[Ints]
+) -> tuple[Ints, Table]:
+    """Return the pool's shortlist and its features."""
+    listed = shortlist(scores, table["n_clusters"])
+    return listed, pool_features(table.take(listed), scores[listed], [labelings[i] for i in listed])

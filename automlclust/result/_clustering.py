@@ -1,0 +1,129 @@
+"""The fitted state, as plain data, and the step from a partition of the sample to all labels."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from automlclust._threads import quiet_single_thread
+from automlclust._typing import Floats, Ints
+from automlclust.assign import Assigner, fit_assigner
+from automlclust.geometry import Points
+from automlclust.inputs import Encoder, blocks, take
+from automlclust.result._alternatives import Alternative, alternatives
+from automlclust.search import Demands, Problem, Search, Trial
+from automlclust.views import Projection, Sample
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """What the search found, whichever answer is in use.
+
+    Attributes
+    ----------
+    sample
+        The encoded rows that were searched, without their reserve and distances.
+    score_by_count
+        The best score at each number of clusters that was tried.
+    confidence
+        MetaIVM's estimate for the first alternative; None under any other `cvi`.
+    is_exact
+        Whether the user named the algorithms or the metric, so that no sampled row may move.
+    """
+
+    encoder: Encoder
+    sample: Sample
+    demands: Demands
+    projections: Mapping[str, Projection]
+    alternatives: tuple[Alternative, ...]
+    trials: tuple[Trial, ...]
+    score_by_count: tuple[tuple[int, float], ...]
+    cvi: str
+    confidence: float | None
+    is_exact: bool
+    drops_noise: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """The alternative of rank `chosen`, ready to label rows. `labels` are the training rows'."""
+
+    findings: Findings
+    chosen: int
+    assigner: Assigner
+    labels: Ints
+
+    @property
+    def answer(self) -> Alternative:
+        return self.findings.alternatives[self.chosen]
+
+    def apply(self, method: Callable[[Assigner, Floats], Any], rows: Any) -> Any:
+        """Run a method of the assigner over the user's rows."""
+        return _in_blocks(method, self.assigner, self.findings.encoder, rows)
+
+
+def _in_blocks(
+    method: Callable[[Assigner, Floats], Any], assigner: Assigner, encoder: Encoder, rows: Any
+) -> Any:
+    # Blocks that fit in the processor's cache, with all that is computed from them.
+    width = len(encoder.layout.weights) + len(assigner.ids)
+    pieces = blocks(rows.shape[0], width, cells=2**17)
+    return np.concatenate([method(assigner, encoder.encode(take(rows, p))) for p in pieces])
+
+
+def conclude(
+    rows: Any, encoder: Encoder, problem: Problem, search: Search, cvi: str, drops_noise: bool
+) -> Clustering:
+    """Label all rows by the best answer that still meets the demands when it is applied to them."""
+    sample, views = problem.sample, {view.name: view for view in problem.views}
+    with quiet_single_thread():
+        answers = alternatives(search, problem.demands, len(sample.X), problem.views[0].name)
+    by_count = {c.n_clusters: score for c, score in reversed(search.pool.ranked())}
+    findings = Findings(
+        encoder=encoder,
+        sample=replace(sample, reserve=None, distances=None),
+        demands=problem.demands,
+        projections={name: view.projection for name, view in views.items()},
+        alternatives=tuple(answers),
+        trials=tuple(search.trials),
+        score_by_count=tuple(sorted(by_count.items())),
+        cvi=cvi,
+        confidence=search.pool.verdict().confidence,
+        is_exact=problem.algorithms is not None or sample.distances is not None,
+        drops_noise=drops_noise,
+    )
+    for rank, answer in enumerate(answers):
+        remaining = replace(findings, alternatives=tuple(answers[rank:]))
+        points = views[answer.config["view"]].points
+        if clustering := adopt(remaining, 0, rows, sample.reserve, points):
+            return clustering
+    raise ValueError(
+        "No clustering of the sample kept the demanded n_clusters and min_cluster_size when it "
+        "was applied to all rows. Loosen one of them"
+        + (", or set noise=False." if drops_noise else ".")
+    )
+
+
+def adopt(
+    findings: Findings, rank: int, rows: Any, reserve: Floats | None, points: Points | None = None
+) -> Clustering | None:
+    """Label all rows by one alternative. Return None if the result breaks the demands."""
+    answer = findings.alternatives[rank]
+    projection = findings.projections[answer.config["view"]]
+    with quiet_single_thread():
+        assigner = fit_assigner(
+            projection,
+            points or Points(projection(findings.sample.X)),
+            answer.labels,
+            reserve,
+            is_exact=findings.is_exact or findings.demands.min_size > 1,
+            drops_noise=findings.drops_noise,
+            marks=answer.noise if findings.is_exact else None,
+        )
+    labels = _in_blocks(Assigner.labels, assigner, findings.encoder, rows)
+    sizes = np.bincount(labels + 1, minlength=answer.n_clusters + 1)[1:]
+    if not findings.demands.are_met(sizes):
+        return None
+    ids = np.argsort(np.argsort(-sizes, kind="stable"))
+    return Clustering(findings, rank, replace(assigner, ids=ids), np.append(ids, -1)[labels])

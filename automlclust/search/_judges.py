@@ -1,0 +1,51 @@
+"""Turn the `cvi` parameter into a judge."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from automlclust._typing import Floats, Ints
+from automlclust.geometry import Points
+from automlclust.indices import INDICES, VOTERS, vote_ranks, vote_score
+from automlclust.metaivm import MetaIVM, Verdict, predicted_index
+from automlclust.search._pool import Judge
+from automlclust.views import View
+
+CVI_NAMES = ("metaivm", "predicted", "vote", *INDICES)
+
+
+class IndexJudge:
+    """Judges by one function of the labels, or by a vote of several."""
+
+    def __init__(self, indices: Sequence[Callable[[Ints], float]]) -> None:
+        self._indices = indices
+        self._values = np.empty((0, len(indices)))
+
+    def add(self, labelings: Sequence[Ints]) -> Floats:
+        values = np.array(
+            [[index(labels.astype(np.intp)) for index in self._indices] for labels in labelings],
+            dtype=float,
+        )
+        self._values = np.r_[self._values, values]
+        return vote_score(values) if len(self._indices) > 1 else values[:, 0]
+
+    def verdict(self) -> Verdict:
+        return Verdict(vote_ranks(self._values) if len(self._indices) > 1 else self._values[:, 0])
+
+
+def make_judge(cvi: Any, metaivm: MetaIVM, views: list[View]) -> tuple[Judge, str]:
+    """Return the judge and its name. Indices look at the best view only, so scores compare."""
+    points = views[0].points
+    if cvi == "metaivm" or isinstance(cvi, MetaIVM):
+        return metaivm.judge(views), "metaivm"
+    if callable(cvi):
+        return IndexJudge([partial(_call, cvi, points)]), getattr(cvi, "__name__", "callable")
+    name = predicted_index(metaivm.model, views[0]) if cvi == "predicted" else cvi
+    names = VOTERS if name == "vote" else [name]
+    return IndexJudge([partial(INDICES[index].score, points) for index in names]), name
+
+
+def _call(cvi: Callable[[Floats, Ints], float], points: Points, labels: Ints) -> float:
+    return cvi(points.X * points.unit, labels)

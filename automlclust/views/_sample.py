@@ -1,0 +1,101 @@
+"""Choose the rows that the search works on, whatever order the data came in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from automlclust._typing import Floats, Ints
+from automlclust.geometry import RowIndex
+from automlclust.inputs import Encoder, blocks, representative_rows, take
+from automlclust.views._columns import standardizer
+
+# The reserve is searched for rare groups, and later sharpens the cluster borders.
+_RESERVE_ROWS = 30_000
+_RESERVE_CELLS = 4_000_000
+_MIN_RARE_ROWS = 8
+_MAX_RARE_ROWS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Encoded rows in a seeded random order.
+
+    Attributes
+    ----------
+    positions
+        Where each row stands in the input.
+    weights
+        How many input rows each one stands for.
+    twins
+        For each row, the first row that equals it.
+    distances
+        Exact distances under the user's metric, unless that is Euclidean.
+    reserve
+        A larger uniform sample, or None if `X` already holds every distinct row.
+    """
+
+    X: Floats
+    positions: Ints
+    weights: Floats
+    twins: Ints
+    distances: Floats | None
+    reserve: Floats | None
+
+
+def usual_sample_size(n_rows: int, n_columns: int) -> int:
+    """Grow with the data, since more rows can hold more clusters, but stay near a second."""
+    return 5000 if n_columns > 100 else int(np.clip(n_rows // 2, 2000, 5000))
+
+
+def draw_sample(rows: Any, encoder: Encoder, seed: int, min_size: int = 0) -> Sample:
+    """Sample `rows`, keeping rare groups and thinning repeats."""
+    keys = np.concatenate([encoder.keys(take(rows, block)) for block in blocks(*rows.shape)])
+    n, d = len(keys), len(encoder.layout.weights)
+    size = max(usual_sample_size(n, d), min_size)
+    reserve_size = max(size, min(_RESERVE_ROWS, _RESERVE_CELLS // d))
+    in_reserve = representative_rows(keys, reserve_size)
+    reserve = encoder.encode(take(rows, in_reserve))
+    keys = keys[in_reserve]
+    chosen = representative_rows(keys, size)
+    weights = np.full(len(chosen), n / len(chosen))
+    is_complete = len(in_reserve) == n and np.isin(keys, keys[chosen]).all()
+    if len(reserve) > 3 * size:
+        rare = np.setdiff1d(_rare_rows(reserve, chosen, encoder), chosen)
+        chosen, weights = np.r_[chosen, rare], np.r_[weights, np.full(len(rare), n / len(reserve))]
+
+    _, first, group = np.unique(keys[chosen], return_index=True, return_inverse=True)
+    group_weights = np.bincount(group, weights)
+    copies = _thinned(np.bincount(group))
+    # Sorting by value before the shuffle also makes the order independent of the units.
+    by_value = np.lexsort(reserve[chosen[first], :8].T)
+    groups = np.random.default_rng(seed).permutation(np.repeat(by_value, copies[by_value]))
+    picked = chosen[first[groups]]
+    return Sample(
+        X=reserve[picked],
+        positions=in_reserve[picked],
+        weights=(group_weights / copies)[groups],
+        twins=np.unique(groups, return_index=True)[1][groups],
+        distances=encoder.distances(rows, in_reserve[picked]),
+        reserve=None if is_complete else reserve,
+    )
+
+
+def _thinned(counts: Ints) -> Ints:
+    """Keep repeats in proportion, but so few that a row's neighbours are not just its copies."""
+    most = max(6, 120 // len(counts))
+    shrink = min(1.0, most / np.quantile(counts, 0.95))
+    return np.clip(np.round(counts * shrink), 1, most).astype(np.intp)
+
+
+def _rare_rows(reserve: Floats, chosen: Ints, encoder: Encoder) -> Ints:
+    """Find rows that lie close to each other and far from nearly all of the sample."""
+    Z = standardizer(reserve[chosen[:2000]], encoder.layout.measured)(reserve)
+    Z *= encoder.layout.weights
+    landmarks = Z[chosen[:: max(1, len(chosen) // 400)]]
+    # The third nearest, because a rare group may hold a landmark or two by luck.
+    remoteness = RowIndex(landmarks).nearest(Z, 3)[1][:, -1]
+    remote = np.argsort(-remoteness, kind="stable")[: len(Z) // 50]
+    peers, spans = RowIndex(Z[remote]).nearest(Z[remote], _MIN_RARE_ROWS)
+    grouped = np.flatnonzero(spans[:, -1] < 0.5 * remoteness[remote])
+    return remote[np.unique(peers[grouped[: 5 * _MAX_RARE_ROWS]])]
