@@ -1,8 +1,19 @@
 """Turn the user's data into a finite numeric matrix."""
 
 from automlclust.inputs._base import Encoder, Layout
+from automlclust.inputs._columns import Column
 from automlclust.inputs._fit import fit_encoder
 from automlclust.inputs._keys import representative_rows
-from automlclust.inputs._rows import as_rows, blocks, take
+from automlclust.inputs._rows import METRICS, as_rows, blocks, take
 
-__all__ = ["Encoder", "Layout", "as_rows", "blocks", "fit_encoder", "representative_rows", "take"]
+__all__ = [
+    "METRICS",
+    "Column",
+    "Encoder",
+    "Layout",
+    "as_rows",
+    "blocks",
+    "fit_encoder",
+    "representative_rows",
+    "take",
+]

@@ -10,17 +10,21 @@ from scipy import sparse
 
 from automlclust._typing import Floats, Ints
 from automlclust.inputs._base import Layout
-from automlclust.inputs._keys import matrix_keys, sample_indices
+from automlclust.inputs._cells import read_numbers
+from automlclust.inputs._keys import matrix_keys, representative_sample
+from automlclust.inputs._rows import blocks
 from automlclust.inputs._screening import (
-    may_be_left_out,
+    CONSTANT,
+    EMPTY,
+    HEAD_ROWS,
+    may_be_identifiers,
     number_reason,
     settle_left_out,
     weights_by_position,
 )
 
-_HEAD_ROWS = 256
 _SAMPLE_CELLS = 2**20
-_SAMPLE_ROWS = (1_000, 20_000)
+_SAMPLE_ROWS = (100, 20_000)
 
 
 def dense(rows: Any) -> Floats:
@@ -72,9 +76,11 @@ class ArrayEncoder:
         return None
 
     def readable(self, rows: Any) -> pd.DataFrame:
-        return pd.DataFrame(self._selected(rows), columns=self.kept, copy=True)
+        return pd.DataFrame(self._selected(rows), columns=self.kept, dtype=float, copy=True)
 
     def _selected(self, rows: Any) -> Floats:
+        if isinstance(rows, pd.DataFrame):
+            return read_numbers(rows, self.kept)
         values = dense(rows)
         return values.take(self.kept, axis=1) if self.left_out else values
 
@@ -84,11 +90,14 @@ class ArrayEncoder:
         return fill_gaps(self._selected(rows), self.fills, self.kept)
 
 
-def fit_array_encoder(rows: Any, column_weights: Mapping[Any, float] | None) -> ArrayEncoder:
+def fit_array_encoder(
+    rows: Any, column_weights: Mapping[Any, float] | None, *, keep_constants: bool = False
+) -> ArrayEncoder:
     n_columns = rows.shape[1]
     weights = weights_by_position(range(n_columns), column_weights)
-    suspects = np.flatnonzero(may_be_left_out(dense(rows[:_HEAD_ROWS]).astype(np.float64)))
-    reasons = {int(at): why for at in suspects if (why := number_reason(_column(rows, at), at))}
+    reasons = _reasons_to_leave_out(rows)
+    if keep_constants:
+        reasons = {at: why for at, why in reasons.items() if why != CONSTANT}
     left_out = settle_left_out(reasons, weights, n_columns)
     kept = np.setdiff1d(np.arange(n_columns), list(left_out))
     multipliers = np.array([weights.get(at, 1.0) for at in kept.tolist()] or [1.0])
@@ -99,11 +108,32 @@ def fit_array_encoder(rows: Any, column_weights: Mapping[Any, float] | None) -> 
     )
     # Until the medians are known, gaps hash as infinity, which no value can be.
     draft = ArrayEncoder(layout, left_out, kept, np.full(len(kept), np.inf))
-    sample = rows[sample_indices(rows, draft.keys, sample_size(len(kept)))]
+    sample = representative_sample(rows, draft.keys, sample_size(len(kept)))
     fills = medians(draft._selected(sample))
     for unseen in np.flatnonzero(np.isnan(fills)):
         fills[unseen] = medians(_column(rows, kept[unseen])[:, None])[0]
     return replace(draft, fills=np.nan_to_num(fills))
+
+
+def _reasons_to_leave_out(rows: Any) -> dict[int, str]:
+    # Only columns that have not varied yet are read, so the scan usually ends at once.
+    flat = np.arange(rows.shape[1])
+    low = high = np.full(len(flat), np.nan)
+    for block in blocks(*rows.shape):
+        values = dense(rows[block][:, flat])
+        low, high = np.fmin(low, np.fmin.reduce(values)), np.fmax(high, np.fmax.reduce(values))
+        still_flat = ~(low < high) & ~np.isinf(low)
+        flat, low, high = flat[still_flat], low[still_flat], high[still_flat]
+        if not len(flat):
+            break
+    reasons = dict(
+        zip(flat.tolist(), np.where(np.isnan(low), EMPTY, CONSTANT).tolist(), strict=True)
+    )
+    suspects = np.flatnonzero(may_be_identifiers(dense(rows[:HEAD_ROWS]).astype(np.float64)))
+    for at in np.setdiff1d(suspects, flat).tolist():
+        if why := number_reason(_column(rows, at), at):
+            reasons[at] = why
+    return reasons
 
 
 def _column(rows: Any, position: Any) -> Floats:

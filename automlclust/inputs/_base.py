@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+import numpy as np
+import pandas as pd
+
 from automlclust._typing import Floats, Ints, Mask
 
 
@@ -28,6 +31,10 @@ class Layout:
     weights: Floats
 
 
+def embedded_layout(n_columns: int) -> Layout:
+    return Layout("embedded", np.ones(n_columns, dtype=bool), np.ones(n_columns))
+
+
 class Encoder(Protocol):
     """Turns rows of the user's data into finite numbers. Holds only arrays and plain values."""
 
@@ -49,3 +56,10 @@ class Encoder(Protocol):
 
     def distances(self, rows: Any, indices: Ints) -> Floats | None:
         """Return exact distances among the training `rows` at `indices`, or None if Euclidean."""
+
+    def readable(self, rows: Any) -> pd.DataFrame | None:
+        """Return the kept columns under the user's names, gaps included, or None if there are none.
+
+        Numbers and durations (in seconds) are floats, dates are datetimes, and categories are
+        pandas categoricals. The index counts from 0.
+        """

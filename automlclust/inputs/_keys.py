@@ -1,10 +1,11 @@
 """Row hashes, and samples that depend on the rows but not on their order."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 
 from automlclust._typing import Floats, Ints
 from automlclust.inputs._rows import blocks, take
@@ -35,18 +36,30 @@ def cell_bits(values: Floats) -> Ints:
     return bits
 
 
-@lru_cache(maxsize=8)
-def column_multipliers(n_columns: int) -> Ints:
-    return scramble(np.arange(n_columns, dtype=np.uint64)) | np.uint64(1)
+def _multipliers(columns: Ints) -> Ints:
+    return scramble(columns.astype(np.uint64)) | np.uint64(1)
 
 
 def matrix_keys(matrix: Floats) -> Ints:
     """Hash each row of a dense matrix that holds no NaN."""
-    multipliers = column_multipliers(matrix.shape[1])
+    multipliers = _multipliers(np.arange(matrix.shape[1]))
     sums = np.empty(len(matrix), dtype=np.uint64)
     for block in blocks(*matrix.shape, cells=_CACHED_CELLS):
         np.einsum("ij,j->i", cell_bits(matrix[block]), multipliers, out=sums[block])
     return scramble(sums)
+
+
+def sparse_keys(matrix: sparse.csr_array) -> Ints:
+    """Hash each row of a CSR matrix that stores no zero, NaN or repeated entry."""
+    cells = cell_bits(matrix.data) * _multipliers(matrix.indices)
+    running = np.append(np.uint64(0), np.cumsum(cells))
+    return scramble(np.diff(running[matrix.indptr]))
+
+
+def string_keys(strings: Any) -> Ints:
+    """Hash strings, the same way in every process."""
+    encoded = [string.encode(errors="surrogatepass") for string in strings]
+    return pd.util.hash_array(np.array(encoded, dtype=object), categorize=False)
 
 
 def representative_rows(keys: Ints, size: int) -> Ints:
@@ -83,9 +96,15 @@ def representative_rows(keys: Ints, size: int) -> Ints:
     return candidates[np.searchsorted(keys[candidates], chosen) + rank_among_equals]
 
 
-def sample_indices(rows: Any, keys_of: Callable[[Any], Ints], size: int) -> Ints:
-    """Hash `rows` block by block and choose `size` representative ones."""
+def all_keys(rows: Any, keys_of: Callable[[Any], Ints], width: int | None = None) -> Ints:
+    """Hash `rows` block by block. `width` is the values per row, if not one per column."""
     keys = np.empty(rows.shape[0], dtype=np.uint64)
-    for block in blocks(*rows.shape):
+    # Each block of a table has an overhead per column.
+    cells = 2**22 if isinstance(rows, pd.DataFrame) else 2**19
+    for block in blocks(rows.shape[0], width or rows.shape[1], cells=cells):
         keys[block] = keys_of(take(rows, block))
-    return representative_rows(keys, size)
+    return keys
+
+
+def representative_sample(rows: Any, keys_of: Callable[[Any], Ints], size: int) -> Any:
+    return take(rows, representative_rows(all_keys(rows, keys_of), size))

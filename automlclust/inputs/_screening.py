@@ -2,24 +2,29 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from automlclust._typing import Floats
+from automlclust._typing import Floats, Mask
 
 EMPTY = "empty"
 CONSTANT = "constant"
 IDENTIFIER = "identifier"
 ZERO_WEIGHT = "weight 0"
 
+HEAD_ROWS = 128
 # With fewer rows, measurements are too often distinct and close together by chance.
 _ROWS_TO_BE_SURE = 20
 _NUMBERING_SPREAD = 1.25
-_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_IDENTIFIER_WORDS = {"id", "uid", "uuid", "guid", "key", "code", "no", "nr", "rownames", "unnamed"}
-_IDENTIFIER_NAMES = {"index", "idx", "row", "rownumber", "rownum", "serial", "serialnumber"}
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+# Matched against a name's words in lower case, joined by spaces.
+_IDENTIFIER_NAME = re.compile(
+    r"(.* )?(id|uid|uuid|guid|key|code|nr)|id .*|index|idx|row ?(names?)?|serial|unnamed 0"
+    r"|(account|case|client|customer|employee|invoice|item|member|order|patient|phone|product"
+    r"|record|row|sample|serial|student|subject|ticket|user) ?(id|no|num|number)"
+)
 
 
 def weights_by_position(
@@ -30,9 +35,10 @@ def weights_by_position(
         return {}
     if not isinstance(column_weights, Mapping):
         raise ValueError(f"column_weights must map columns to weights, got {column_weights!r}.")
-    positions = {name: position for position, name in enumerate(names)}
+    # A range finds positions by itself, and may be far too long to list.
+    positions: Any = names if isinstance(names, range) else {n: at for at, n in enumerate(names)}
     for name, weight in column_weights.items():
-        if name not in positions:
+        if not _is_among(name, positions):
             raise ValueError(f"column_weights names the column {name!r}, which is not in the data.")
         if not isinstance(weight, Real) or not 0 <= float(weight) < np.inf:
             raise ValueError(
@@ -42,6 +48,12 @@ def weights_by_position(
     if len(weights) == len(names) and not any(weights.values()):
         raise ValueError("column_weights leaves out every column.")
     return weights
+
+
+def _is_among(name: Any, positions: Any) -> bool:
+    if isinstance(positions, range):
+        return isinstance(name, Integral) and int(name) in positions
+    return name in positions
 
 
 def settle_left_out(
@@ -56,19 +68,20 @@ def settle_left_out(
 
 
 def has_identifier_name(name: Any) -> bool:
-    words = [word.lower() for word in _WORDS.findall(str(name))]
-    return bool(words) and (
-        words[-1] in _IDENTIFIER_WORDS or words[0] == "id" or "".join(words) in _IDENTIFIER_NAMES
-    )
+    return bool(_IDENTIFIER_NAME.fullmatch(" ".join(_WORDS.findall(str(name))).lower()))
 
 
-def may_be_left_out(head: Floats) -> Any:
-    """Tell from the first rows which columns need a full look. Most are cleared here."""
+def may_be_identifiers(head: Floats) -> Mask:
+    """Tell from the first rows which columns could consist of distinct integers."""
     ordered = np.sort(head, axis=0)
-    varies = (ordered[1:] > ordered[:-1]).any(axis=0)
     repeats = (ordered[1:] == ordered[:-1]).any(axis=0)
-    fractional = (ordered > np.floor(ordered)).any(axis=0)
-    return ~varies | ~(repeats | fractional)
+    return ~(repeats | (ordered > np.floor(ordered)).any(axis=0))
+
+
+def may_be_left_out(head: Floats) -> Mask:
+    """Tell from the first rows which columns need a full look. Most are cleared here."""
+    varies = np.fmin.reduce(head) < np.fmax.reduce(head)
+    return ~varies | may_be_identifiers(head)
 
 
 def number_reason(values: Floats, name: Any) -> str | None:

@@ -1,0 +1,146 @@
+import datetime as dt
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import pdist
+
+from automlclust.inputs import as_rows, fit_encoder
+
+DAY = 86_400
+DATES = ["1970-01-02", None, "1970-01-04", "1970-01-09"]
+
+
+def encoded(X):
+    rows = as_rows(X)
+    return fit_encoder(rows).encode(rows)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        pd.Series([1, None, 3, 8], dtype="Int8"),
+        pd.Series([1, None, 3, 8], dtype="Float32"),
+        pd.Series([1, np.nan, 3, 8], dtype="Sparse[float]"),
+        pd.Series([1, pd.NA, 3.0, Decimal(8)], dtype=object),
+        pd.Series([" 1", "N/A", "3.0", "8e0"]),
+        pd.Series([b"1", b"?", b"3", b"8"]),
+        pl.Series([1, None, 3, 8]),
+        pl.Series([1, None, 3, 8]).cast(pl.Decimal(5, 2)),
+        pd.to_timedelta(pd.Series([1, None, 3, 8]), unit="s"),
+        pd.Series([dt.time(0, 0, 1), None, dt.time(0, 0, 3), dt.time(0, 0, 8)]),
+        pd.Series(pd.Categorical(["h", None, "f", "a"], list("ihgfedcba"), ordered=True)),
+    ],
+)
+def test_quantities_are_read_in_any_form(cells):
+    assert_array_equal(encoded(cells)[:, 0], [1, 3, 3, 8])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        pd.Series(DATES),
+        pd.Series(["1970-01-02T01:00+01:00", "", "1970-01-04T00:00:00Z", "1970-01-09 00:00"]),
+        pd.Series(DATES, dtype="M8[s]"),
+        pd.Series(DATES, dtype="M8[ns]").dt.date,
+        pd.Series(DATES, dtype="period[D]"),
+        pd.Series(DATES, dtype="M8[ns]").dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo"),
+        pl.Series(DATES).str.to_date(),
+        pl.Series(DATES).str.to_datetime(time_zone="UTC").dt.convert_time_zone("Asia/Tokyo"),
+    ],
+)
+def test_dates_are_read_in_any_form(cells):
+    assert_array_equal(encoded(cells)[:, 0] / DAY, [1, 3, 3, 8])
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        pd.Series(["a", "b", None, "b", "b "]),
+        pd.Series(["NA", "ZA", pd.NA, "ZA", "ZA"], dtype=object),
+        pd.Series(["01234", "99999", "", "99999", "99999"]),
+        pd.Series([False, True, None, True, True], dtype="boolean"),
+        pd.Series([5, 7, np.nan, 7, 7], dtype="category"),
+        pl.Series([False, True, None, True, True]),
+        pl.Series(["1", "2", None, "2", "2"], dtype=pl.Categorical),
+    ],
+)
+def test_a_category_gap_gets_the_shares_of_the_levels(cells):
+    assert_array_equal(encoded(cells), [[1, 0], [0, 1], [0.25, 0.75], [0, 1], [0, 1]])
+
+
+def test_a_mismatch_costs_what_a_standardized_number_does_on_average():
+    rare_and_common = encoded(pd.Series(["a", "b"] + ["c"] * 500))[:3]
+    assert_allclose(pdist(rare_and_common, "sqeuclidean"), 2)
+
+
+def test_rare_and_unseen_levels_are_pooled():
+    towns = pd.DataFrame({"town": ["big"] * 50 + [f"t{at // 2}" for at in range(400)]})
+    encoder = fit_encoder(towns)
+    new = encoder.encode(pd.DataFrame({"town": ["big", "t99", "unseen"]}))
+    assert new.shape == (3, 32)
+    assert new.sum(axis=1).tolist() == [1, 0, 0]
+
+
+def test_identifiers_are_told_from_measurements():
+    distinct = np.random.default_rng(0).choice(10**6, 40, replace=False)
+    table = pd.DataFrame(
+        dict.fromkeys(("CustomerID", "order_no", "userid", "paid", "NO2", "income"), distinct)
+        | {
+            "mouse": [f"{at}_1" for at in range(40)],
+            "group_id": np.arange(40) % 3,
+            "day": pd.date_range("2020", periods=40, freq="s"),
+        }
+    )
+    expected = dict.fromkeys(["CustomerID", "order_no", "userid", "mouse"], "identifier")
+    assert fit_encoder(table).left_out == expected
+
+
+def test_stray_text_is_a_gap_only_where_training_had_some():
+    dirty = pd.DataFrame({"kg": [str(at / 2) for at in range(21)] + ["unknown"] * 9})
+    assert fit_encoder(dirty).encode(pd.DataFrame({"kg": ["heavy"]})).tolist() == [[5]]
+    with pytest.raises(ValueError, match="'kg' must hold numbers, got 'heavy'"):
+        fit_encoder(dirty[:21]).encode(pd.DataFrame({"kg": ["heavy"]}))
+
+
+def test_a_lone_row_of_gaps_is_encoded_whatever_its_dtypes():
+    table = pd.DataFrame({"c": list("aaab"), "x": [1, 2, 2, 9], "d": DATES})
+    encoder = fit_encoder(table)
+    for gap in (None, np.nan, pd.NA, pd.NaT):
+        row = pd.DataFrame({name: [gap] for name in table})
+        assert encoder.encode(row).tolist() == [[2, 3 * DAY, 0.75, 0.25]]
+
+
+def test_unreadable_columns_are_named_and_can_be_left_out():
+    table = pd.DataFrame({"x": [1.5, 2.5], "tags": [["a"], ["b"]], "z": [1j, 2j]})
+    with pytest.raises(TypeError, match="'tags'"):
+        fit_encoder(table)
+    with pytest.raises(ValueError, match="Complex data not supported: column 'z'"):
+        fit_encoder(table, column_weights={"tags": 0})
+    assert fit_encoder(table, column_weights={"tags": 0, "z": 0}).encode(table).shape == (2, 1)
+
+
+def test_readable_gives_names_units_and_gaps():
+    table = pd.DataFrame(
+        {"kg": ["1.5", "?", "3", "4"], "one": 1, "day": DATES, "pet": ["cat", "cat", None, "dog"]},
+        index=[9, 8, 7, 6],
+    )
+    encoder = fit_encoder(table, column_weights={"pet": 3})
+    kinds = [(column.name, column.kind) for column in encoder.columns]
+    assert kinds == [("kg", "number"), ("day", "date"), ("pet", "category")]
+    assert encoder.layout.weights.tolist() == [1, 1, 3, 3]
+    assert encoder.layout.measured.tolist() == [True, True, False, False]
+    expected = {
+        "kg": [1.5, np.nan, 3, 4],
+        "day": pd.Series(DATES, dtype="M8[us]"),
+        "pet": pd.Categorical(["cat", "cat", None, "dog"]),
+    }
+    pd.testing.assert_frame_equal(encoder.readable(table), pd.DataFrame(expected))
+
+
+def test_a_few_numbers_among_words_are_categories():
+    table = pd.DataFrame({"rooms": ["1", "2", "3"] * 20 + ["4+"]})
+    assert fit_encoder(table).columns[0].levels == ("1", "2", "3", "4+")
