@@ -105,7 +105,7 @@ def fit_sparse_encoder(reader: SparseReader, rows: Any, seed: int) -> SparseEnco
     heaviest = np.sort(np.argsort(-mass, kind="stable")[:_MAX_TERMS])
     terms, mass = terms[heaviest], mass[heaviest]
     # Common terms would fill the leading components. The added mean keeps rare ones from rising.
-    damping = (mass + 2 * mass.mean()) ** -0.25
+    damping = 1 / np.sqrt(mass + 4 * mass.mean())
     damped = normalize(_select(sample, terms) @ sparse.diags_array(damping)).astype(np.float32)
     _, singular_values, components = randomized_svd(
         damped, _RANK + 1, n_iter=_POWER_ITERATIONS, random_state=seed
