@@ -1,0 +1,92 @@
+"""Build the description from the fitted state alone."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from automlclust._threads import quiet_single_thread
+from automlclust._typing import Ints
+from automlclust.explain._account import finding, steps
+from automlclust.explain._contrast import Contrast, sparse_contrasts, table_contrasts
+from automlclust.explain._description import Description
+from automlclust.explain._parts import Cluster
+from automlclust.result import Clustering
+
+_TYPICAL_ROWS = 3
+
+
+def describe(
+    clustering: Clustering,
+    metric: str,
+    confidence: float | None,
+    names: Sequence[Any] | None = None,
+) -> Description:
+    """Describe each cluster. `names` replace the column positions of an array."""
+    findings, labels, k = clustering.findings, clustering.labels, clustering.answer.n_clusters
+    excerpt = findings.excerpt
+
+    def name_of(column: Any) -> Any:
+        return column if names is None else names[column]
+
+    table = excerpt.table
+    if table is not None:
+        if not len(table):
+            table = pd.DataFrame(findings.sample.X, columns=table.columns, copy=False)
+        table = table.set_axis(pd.Index(excerpt.positions, name="row"))
+        table = table if names is None else table.rename(columns=name_of)
+
+    # The outliers are the last group.
+    groups, sizes = labels[excerpt.positions] % (k + 1), np.bincount(labels % (k + 1), minlength=k)
+    contrasts: Iterable[Contrast] = [((), None)] * len(sizes)
+    if excerpt.nonzeros is not None:
+        contrasts = sparse_contrasts(excerpt.nonzeros, name_of, groups, excerpt.weights, len(sizes))
+    elif table is not None and table.shape[1] and metric != "levenshtein":
+        contrasts = table_contrasts(table, groups, excerpt.weights, len(sizes))
+
+    with quiet_single_thread():
+        typical = [*_typical_positions(clustering, table), np.empty(0, dtype=int)]
+        cells = (
+            pd.DataFrame(index=pd.Index(excerpt.positions, name="row")) if table is None else table
+        )
+        clusters = tuple(
+            Cluster(
+                label=group if group < k else -1,
+                size=int(sizes[group]),
+                share=float(sizes[group] / len(labels)),
+                features=features,
+                rule=rule,
+                typical=cells.loc[typical[group]],
+            )
+            for group, (features, rule) in enumerate(contrasts)
+        )
+    left_out = {name_of(column): why for column, why in findings.encoder.left_out.items()}
+    return Description(
+        finding=finding(clusters, bool(findings.trials)),
+        confidence=confidence,
+        clusters=clusters,
+        left_out=left_out,
+        steps=tuple(steps(clustering, table, left_out, metric)),
+        n_rows=len(labels),
+        n_described=len(excerpt.positions),
+    )
+
+
+def _typical_positions(clustering: Clustering, table: pd.DataFrame | None) -> list[Ints]:
+    """Return each cluster's distinct rows nearest its mean in the winning view."""
+    sample = clustering.findings.sample
+    Z, labels = clustering.assigner.projection(sample.X), clustering.labels[sample.positions]
+    is_distinct = sample.twins == np.arange(len(Z))
+    # A filled gap makes a row look more central than it is known to be.
+    gaps = (
+        np.zeros(len(Z)) if table is None else table.isna().sum(axis=1)[sample.positions].to_numpy()
+    )
+    typical = []
+    for label in range(clustering.answer.n_clusters):
+        members = labels == label
+        weights = sample.weights * members
+        rows = np.flatnonzero(members & is_distinct)
+        distances = np.linalg.norm(Z[rows] - weights @ Z / (weights.sum() or 1), axis=1)
+        typical.append(sample.positions[rows[np.lexsort((distances, gaps[rows]))[:_TYPICAL_ROWS]]])
+    return typical
