@@ -3,5 +3,16 @@
 from automlclust.explain._describe import describe
 from automlclust.explain._description import Description
 from automlclust.explain._parts import Cluster, Condition, Feature, Rule
+from automlclust.explain._pipeline import to_pipeline
+from automlclust.explain._stability import stability
 
-__all__ = ["Cluster", "Condition", "Description", "Feature", "Rule", "describe"]
+__all__ = [
+    "Cluster",
+    "Condition",
+    "Description",
+    "Feature",
+    "Rule",
+    "describe",
+    "stability",
+    "to_pipeline",
+]

@@ -25,7 +25,7 @@ _VIEWS = {
     "given more weight.",
     "unit": "Each row was scaled to the same length, so only its proportions count.",
     "reduced": "The columns were condensed to their main directions of variation.",
-    "whitened": "The columns were turned into their directions of variation, which were evened out.",
+    "whitened": "The columns were turned into directions of variation, which were evened out.",
     "angular": "The columns were condensed to their main directions of variation, and rows were "
     "compared by their direction from the centre.",
 }
@@ -85,7 +85,7 @@ def steps(
     if findings.excerpt.nonzeros is not None and metric != "manhattan":
         yield "The sparse columns were condensed to their main patterns, and rows to one length."
     if (n_searched := len(findings.sample.X)) < len(clustering.labels):
-        yield f"The search used {counted(n_searched, 'row')}; the others joined the cluster that fits best."
+        yield f"The search used {counted(n_searched, 'row')}; the others were assigned after it."
     if findings.trials:
         judge = (
             "MetaIVM, a learned score" if findings.cvi == "metaivm" else f"the score {findings.cvi}"

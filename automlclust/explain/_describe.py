@@ -30,12 +30,9 @@ def describe(
     def name_of(column: Any) -> Any:
         return column if names is None else names[column]
 
-    table = excerpt.table
-    if table is not None:
-        if not len(table):
-            table = pd.DataFrame(findings.sample.X, columns=table.columns, copy=False)
-        table = table.set_axis(pd.Index(excerpt.positions, name="row"))
-        table = table if names is None else table.rename(columns=name_of)
+    table = excerpt_table(clustering)
+    if table is not None and names is not None:
+        table = table.rename(columns=name_of)
 
     # The outliers are the last group.
     groups, sizes = labels[excerpt.positions] % (k + 1), np.bincount(labels % (k + 1), minlength=k)
@@ -71,6 +68,16 @@ def describe(
         n_rows=len(labels),
         n_described=len(excerpt.positions),
     )
+
+
+def excerpt_table(clustering: Clustering) -> pd.DataFrame | None:
+    """Return the kept rows in the user's names and units, indexed by position in the input."""
+    findings = clustering.findings
+    if (table := findings.excerpt.table) is None:
+        return None
+    if not len(table):
+        table = pd.DataFrame(findings.sample.X, columns=table.columns, copy=False)
+    return table.set_axis(pd.Index(findings.excerpt.positions, name="row"))
 
 
 def _typical_positions(clustering: Clustering, table: pd.DataFrame | None) -> list[Ints]:

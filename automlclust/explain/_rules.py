@@ -72,15 +72,19 @@ def find_rule(columns: Sequence[Coded], target: Target) -> Rule | None:
     def score(tests: Sequence[_Test]) -> float:
         return target.f1(passing(tests)) - LEAST_GAIN * len(tests)
 
-    best: list[_Test] = []
-    for _ in range(MOST_CONDITIONS):
-        tests = extended(best, target.f1(passing(best)))
+    def refitted(tests: list[_Test]) -> list[_Test]:
         for _ in range(max(2, len(tests))):
             others = tests[1:]
             tests = max(extended(others, target.f1(passing(tests))), tests, others, key=score)
-        if score(tests) <= score(best):
-            break
-        best = tests
+        return tests
+
+    best: list[_Test] = []
+    # Conditions that were never tightened lose few members, which later ones cannot win back.
+    loose: list[_Test] = []
+    for _ in range(MOST_CONDITIONS):
+        starts = [extended(best, target.f1(passing(best)))] if best else []
+        loose = extended(loose, target.f1(passing(loose)))
+        best = max(best, *map(refitted, [*starts, loose]), key=score)
         if target.f1(passing(best)) > 1 - LEAST_GAIN:
             break
     best.sort(key=lambda test: columns.index(test.column))
