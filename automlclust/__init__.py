@@ -5,17 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from automlclust._estimator import AutoClusterer
+    from automlclust._saving import load
     from automlclust.algorithms import Algorithm, algorithm
+    from automlclust.graphs import GraphClusterer
     from automlclust.metaivm import MetaIVM
 
-__all__ = ["Algorithm", "AutoClusterer", "MetaIVM", "algorithm"]
+__all__ = ["Algorithm", "AutoClusterer", "GraphClusterer", "MetaIVM", "algorithm", "load"]
 
 # Importing on first use lets the command line answer --help without loading scikit-learn.
 _HOMES = {
     "Algorithm": "algorithms",
     "AutoClusterer": "_estimator",
+    "GraphClusterer": "graphs",
     "MetaIVM": "metaivm",
     "algorithm": "algorithms",
+    "load": "_saving",
 }
 
 
