@@ -15,7 +15,8 @@ from automlclust.inputs._precomputed import PrecomputedEncoder
 from automlclust.inputs._sparse import SparseEncoder, SparseReader
 from automlclust.inputs._strings import StringEncoder
 from automlclust.inputs._table import TableEncoder
-from automlclust.result import Alternative, Clustering, Excerpt, Findings
+from automlclust.result import Alternative, Clustering, Findings
+from automlclust.result._clustering import Excerpt
 from automlclust.search import Demands, Trial
 from automlclust.views import Projection, Sample
 
