@@ -1,0 +1,117 @@
+"""Where each row goes on the map, and how each cluster is told from its neighbours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from automlclust._threads import quiet_single_thread
+from automlclust._typing import Floats, Ints, Mask
+from automlclust.explain._words import column_title, counted
+from automlclust.report._cells import named_table
+from automlclust.report._flatten import flatten
+from automlclust.report._style import COLOURS
+from automlclust.result import Clustering
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterMap:
+    """Rows on a plane.
+
+    Attributes
+    ----------
+    columns
+        The names of the axes that are the user's own columns: both, the first, or none.
+    method, coverage
+        What the axes are, and which rows are drawn if not all.
+    anchors
+        For each cluster that has a row on the map, a central one.
+    styles
+        For each cluster, the index of its colour and marker.
+    """
+
+    xy: Floats
+    labels: Ints
+    columns: tuple[str, ...]
+    method: str
+    coverage: str
+    anchors: dict[int, Floats]
+    styles: Ints
+
+
+def cluster_map(clustering: Clustering, names: Sequence[Any] | None = None) -> ClusterMap:
+    with quiet_single_thread():
+        xy, positions, columns, method = _own_columns(clustering, names) or _projected(clustering)
+    if xy.shape[1] == 1:
+        xy = np.c_[xy, np.random.default_rng(0).random(len(xy))]
+        method = "One dimension; the height only spreads the rows out"
+    labels = clustering.labels[positions]
+    is_drawn = _in_frame(xy, labels)
+    xy, labels = xy[is_drawn], labels[is_drawn]
+
+    notes = []
+    if len(positions) < len(clustering.labels):
+        notes.append(f"a sample of {len(positions):,} of {len(clustering.labels):,} rows")
+    if not is_drawn.all():
+        notes.append(f"without {counted(int(np.sum(~is_drawn)), 'row')} with gaps or far away")
+    spans = np.where(np.ptp(xy, axis=0) > 0, np.ptp(xy, axis=0), 1)
+    central = {c: _central_row(xy / spans, labels == c) for c in np.unique(labels[labels >= 0])}
+    return ClusterMap(
+        xy=xy,
+        labels=labels,
+        columns=columns,
+        method=method,
+        coverage=", ".join(notes).capitalize(),
+        anchors={int(c): xy[row] for c, row in central.items()},
+        styles=_styles({c: xy[row] / spans for c, row in central.items()}, clustering),
+    )
+
+
+def _own_columns(
+    clustering: Clustering, names: Sequence[Any] | None
+) -> tuple[Floats, Ints, tuple[str, ...], str] | None:
+    table = named_table(clustering, names)
+    if table is None or table.shape[1] not in (1, 2) or any(t.kind != "f" for t in table.dtypes):
+        return None
+    if table.isna().any(axis=1).mean() > 0.5:
+        return None
+    columns, positions = tuple(map(column_title, table)), clustering.findings.excerpt.positions
+    return table.to_numpy(float), positions, columns, "The data's own two columns"
+
+
+def _projected(clustering: Clustering) -> tuple[Floats, Ints, tuple[str, ...], str]:
+    sampled = clustering.assigner.sampled
+    xy, method = flatten(sampled.reference, sampled.labels)
+    return xy, clustering.findings.sample.positions, (), method
+
+
+def _in_frame(xy: Floats, labels: Ints) -> Mask:
+    """Leave out gaps, and strays so far away that they would squeeze the clusters into a dot."""
+    is_known = ~np.isnan(xy).any(axis=1)
+    groups = [xy[is_known & (labels == c)] for c in np.unique(labels[is_known & (labels >= 0)])]
+    cores = np.concatenate(
+        [np.quantile(rows, [0.02, 0.98], axis=0, method="nearest") for rows in groups or [xy]]
+    )
+    low, high = cores.min(axis=0), cores.max(axis=0)
+    margin = np.where(high > low, 1.5 * (high - low), np.inf)
+    return is_known & ~np.any((xy < low - margin) | (xy > high + margin), axis=1)
+
+
+def _central_row(xy: Floats, members: Mask) -> int:
+    """Pick a real row, because the middle of a ring or a crescent is not in the cluster."""
+    rows = np.flatnonzero(members)
+    return int(rows[cdist(xy[rows], [np.median(xy[rows], axis=0)]).argmin()])
+
+
+def _styles(places: dict[int, Floats], clustering: Clustering) -> Ints:
+    """Once the colours run out, repeat the one whose other clusters are farthest away."""
+    styles = np.arange(clustering.answer.n_clusters) % len(COLOURS)
+    clusters, xy = np.array(list(places), dtype=int), np.array(list(places.values()))
+    for at, cluster in enumerate(clusters):
+        if cluster >= len(COLOURS):
+            nearest = np.full(len(COLOURS), np.inf)
+            np.minimum.at(nearest, styles[clusters[:at]], np.hypot(*(xy[:at] - xy[at]).T))
+            styles[cluster] = nearest.argmax()
+    return styles
