@@ -1,9 +1,10 @@
 """The only module that imports genieclust and its quitefastmst, which are AGPL.
 
-Each function imports on use, because importing genieclust loads pyplot.
+Each function imports genieclust on use, because that loads pyplot.
 """
 
 import numpy as np
+from quitefastmst import mst_euclid
 from sklearn.metrics.cluster import contingency_matrix
 
 from automlclust._typing import Floats, Ints
@@ -36,8 +37,6 @@ def _square_contingency(reference: Ints, labels: Ints) -> Floats:
 
 def euclidean_tree(X: Floats, min_samples: int) -> tuple[Ints, Floats]:
     """Return the edges and rising lengths of the exact mutual reachability spanning tree."""
-    from quitefastmst import mst_euclid
-
     lengths, edges, *_ = mst_euclid(X, M=min_samples)
     return edges, lengths
 

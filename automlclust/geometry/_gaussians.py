@@ -116,7 +116,7 @@ def posterior(log_joint: Floats) -> tuple[Floats, Floats]:
     """Return memberships (clusters by rows) and each row's log likelihood."""
     top = log_joint.max(axis=0)
     # The floor keeps the arithmetic clear of subnormal numbers, which are very slow.
-    memberships = np.exp(np.maximum(log_joint - top, -50, dtype=np.float32)).astype(float)
+    memberships = np.exp(np.maximum(log_joint - top, -50, dtype=np.float32))
     totals = memberships.sum(axis=0)
     memberships /= totals
     return memberships, top + np.log(totals)

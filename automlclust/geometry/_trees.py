@@ -47,7 +47,7 @@ def spanning_tree(points: Points, min_samples: int) -> tuple[Ints, Floats]:
     built from the neighbour graph, which holds nearly all its edges.
     """
     min_samples = min(min_samples, points.neighbours[0].shape[1])
-    if points.exact_distances is None and points.X.shape[1] <= _EXACT_TREE_DIMENSIONS:
+    if points.exact_distances is None and 1 < points.X.shape[1] <= _EXACT_TREE_DIMENSIONS:
         return _genieclust.euclidean_tree(points.X, min_samples)
     indices, distances = points.neighbours
     n, count = indices.shape

@@ -13,6 +13,7 @@ from automlclust.geometry import (
 )
 from automlclust.metaivm._partitions import Partitions
 
+_PROBE_ROWS = 1000
 _FULL_DIMENSIONS = 6
 _TIED_DIMENSIONS = 24
 _DIAGONAL_DIMENSIONS = 100
@@ -39,15 +40,19 @@ def _mixture_terms(points: Points) -> tuple[Expansion, Floats, Floats]:
 
 def _mixture_features(points: Points, parts: Partitions) -> dict[str, Floats]:
     expansion, terms, single = points.shared(_mixture_terms)
-    likelihoods, own = np.empty((2, *parts.labels.shape), dtype=np.float32)
+    n_probes = min(len(points), _PROBE_ROWS)
+    probes, probe_terms = np.arange(n_probes), terms[:, :n_probes].copy()
+    likelihoods, own = np.empty((2, len(parts), n_probes), dtype=np.float32)
     for index, labels in enumerate(parts.labels):
-        memberships, likelihoods[index] = posterior(expansion.fit(terms, one_hot(labels)) @ terms)
-        own[index] = memberships[labels, points.rows]
-    sureness = np.bincount(parts.ids.ravel(), own.ravel()) / parts.sizes
-    gain = likelihoods.mean(axis=1) - single.mean()
+        log_joint = expansion.fit(terms, one_hot(labels)) @ probe_terms
+        memberships, likelihoods[index] = posterior(log_joint)
+        own[index] = memberships[labels[:n_probes], probes]
+    ids = parts.ids[:, :n_probes].ravel()
+    sureness = 1 - np.bincount(ids, 1 - own.ravel(), len(parts.sizes)) / (parts.shares * n_probes)
+    gain = likelihoods.mean(axis=1) - single[0, :n_probes].mean()
     penalty = (parts.counts - 1) * len(terms) / parts.n_rows
     # Where the clusters really are Gaussian, the mixture matches the measured density.
-    misfit = likelihoods - points.shared(log_density, 1)
+    misfit = likelihoods - points.shared(log_density, 1)[:n_probes]
     return {
         "mixture_gain": gain,
         "mixture_aic": gain - penalty,

@@ -51,7 +51,7 @@ class MetaIVM:
         A labeling with one cluster scores 0.
         """
         rows = as_rows(X, metric)
-        codes = [_as_codes(labels, rows.shape[0]) for labels in labelings]
+        codes = [label_codes(labels, rows.shape[0]) for labels in labelings]
         scores = np.zeros(len(codes))
         with quiet_single_thread():
             encoder = fit_encoder(rows, metric=metric)
@@ -78,7 +78,7 @@ class MetaIVM:
         return LearnedJudge(self.model, partial(partition_features, [v.points for v in views]))
 
 
-def _as_codes(labels: Any, n_rows: int) -> Ints:
+def label_codes(labels: Any, n_rows: int) -> Ints:
     labels = np.asarray(labels)
     if labels.shape != (n_rows,):
         raise ValueError(

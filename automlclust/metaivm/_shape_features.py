@@ -77,7 +77,7 @@ def _compare_centres(X: Floats, centres: Floats, parts: Partitions) -> list[Floa
         reach = np.maximum.reduceat(lean, bounds, axis=1)
         second_moment = np.add.reduceat(lean * lean, bounds, axis=1)
         lean.put(own_cells, -np.inf)
-        apart = half_norms[clusters] - centres[clusters] @ centres[clusters].T
+        apart = 2 * half_norms[clusters] - centres[clusters] @ centres[clusters].T
         results.append((apart + apart.T, reach.T, second_moment.T, own, own + lean.max(axis=0)))
     apart, reach, second_moment, own, rival = (
         np.concatenate(pieces, axis=None) for pieces in zip(*results, strict=True)

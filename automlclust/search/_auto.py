@@ -141,9 +141,9 @@ class Auto:
     def _requests(self, wishes: Iterable[Mapping[str, Any]]) -> list[Request]:
         first_new = len(self._asked)
         for wanted in wishes:
-            if wanted["algorithm"] in self._algorithms:
-                if (config := nearest_config(self._space, wanted)) not in self._asked:
-                    self._asked.append(config)
+            config = nearest_config(self._space, wanted)
+            if config["algorithm"] in self._algorithms and config not in self._asked:
+                self._asked.append(config)
         return [Request(config) for config in self._asked[first_new:]]
 
 

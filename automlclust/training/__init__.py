@@ -1,1 +1,5 @@
-"""Training of the learned partition score."""
+"""Train MetaIVM: on your own labelled data, or from nothing on generated data."""
+
+from automlclust.training._build import train_metaivm
+
+__all__ = ["train_metaivm"]

@@ -65,11 +65,13 @@ class _Recorder(LearnedJudge):
         return Verdict(self.scores)
 
 
-def searched(model: Model, X: Any, n_clusters: int | None, seed: int) -> tuple[Problem, _Recorder]:
+def searched(
+    model: Model, X: Any, n_clusters: int | None, seed: int, budget: int = _BUDGET
+) -> tuple[Problem, _Recorder]:
     rows, metaivm = as_rows(X), MetaIVM.of(model)
     problem = Problem.pose(rows, fit_encoder(rows), Demands.parse(n_clusters, None), metaivm, seed)
     judge = _Recorder(model, partial(partition_features, [view.points for view in problem.views]))
-    search = problem.search(judge, Effort(_BUDGET, seed))
+    search = problem.search(judge, Effort(budget, seed))
     if problem.limits.max_clusters > 1:
         search.run(problem.auto(search.pool, metaivm))
     return problem, judge
