@@ -42,11 +42,9 @@ def describe(
     elif table is not None and table.shape[1] and metric != "levenshtein":
         contrasts = table_contrasts(table, groups, excerpt.weights, len(sizes))
 
+    cells = pd.DataFrame(index=pd.Index(excerpt.positions, name="row")) if table is None else table
     with quiet_single_thread():
-        typical = [*_typical_positions(clustering, table), np.empty(0, dtype=int)]
-        cells = (
-            pd.DataFrame(index=pd.Index(excerpt.positions, name="row")) if table is None else table
-        )
+        typical = [*_typical_positions(clustering, cells), np.empty(0, dtype=int)]
         clusters = tuple(
             Cluster(
                 label=group if group < k else -1,
@@ -54,7 +52,7 @@ def describe(
                 share=float(sizes[group] / len(labels)),
                 features=features,
                 rule=rule,
-                typical=cells.loc[typical[group]],
+                typical=rows_at(cells, typical[group]),
             )
             for group, (features, rule) in enumerate(contrasts)
         )
@@ -80,15 +78,19 @@ def excerpt_table(clustering: Clustering) -> pd.DataFrame | None:
     return table.set_axis(pd.Index(findings.excerpt.positions, name="row"))
 
 
-def _typical_positions(clustering: Clustering, table: pd.DataFrame | None) -> list[Ints]:
+def rows_at(table: pd.DataFrame, positions: Ints) -> pd.DataFrame:
+    """Look rows up by position in the input, which the copies of a repeated row share."""
+    known, first = np.unique(table.index, return_index=True)
+    return table.iloc[first[np.searchsorted(known, positions)]]
+
+
+def _typical_positions(clustering: Clustering, cells: pd.DataFrame) -> list[Ints]:
     """Return each cluster's distinct rows nearest its mean in the winning view."""
     sample = clustering.findings.sample
     Z, labels = clustering.assigner.projection(sample.X), clustering.labels[sample.positions]
     is_distinct = sample.twins == np.arange(len(Z))
     # A filled gap makes a row look more central than it is known to be.
-    gaps = (
-        np.zeros(len(Z)) if table is None else table.isna().sum(axis=1)[sample.positions].to_numpy()
-    )
+    gaps = rows_at(cells, sample.positions).isna().to_numpy().sum(axis=1)
     typical = []
     for label in range(clustering.answer.n_clusters):
         members = labels == label

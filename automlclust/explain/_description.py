@@ -48,7 +48,7 @@ class Description:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Sentences that qualify the finding: the confidence, and the use of a sample."""
+        """Sentences that help to read the rest: the confidence, any sample, and the notation."""
         notes = []
         if self.confidence is not None:
             notes.append(f"Confidence: {self.confidence:.2f} on a scale from 0 to 1.")
@@ -57,6 +57,8 @@ class Description:
                 f"Sizes are exact. The other figures are estimated from a sample of "
                 f"{counted(self.n_described, 'row')}."
             )
+        if any(f.kind in ("number", "date") for c in self.clusters for f in c.features):
+            notes.append("Values are medians, with the range of the middle half in brackets.")
         return tuple(notes)
 
     def to_frame(self) -> pd.DataFrame:

@@ -62,7 +62,7 @@ def _quantity(column: Coded, inside: Floats, outside: Floats, strength: float) -
     span = np.ptp([here, elsewhere]) or np.ptp(column.levels)
 
     def written(quartiles: Floats) -> str:
-        step = column.steps((np.ptp(quartiles) or span / 10) / 3)[0]
+        step = column.steps((np.ptp(quartiles) or span / 10) / 6)[0]
         low, median, high = (exact(column.shown(column.rounded(q, step))) for q in quartiles)
         return median if low == high else f"{median} ({low} to {high})"
 

@@ -1,7 +1,6 @@
 """Export the winner as a plain scikit-learn Pipeline."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from sklearn.pipeline import Pipeline
 
 from automlclust._threads import quiet_single_thread
 from automlclust._typing import Floats, Ints
-from automlclust.explain._describe import excerpt_table
+from automlclust.explain._describe import excerpt_table, rows_at
 from automlclust.explain._preprocessing import (
     Steps,
     column_step,
@@ -34,12 +33,9 @@ _CLOSEST = {
     "agglomerative": "{linkage}",
     "dbscan": "hdbscan",
     "density_peaks": "hdbscan",
-    "diffusion": "spectral",
     "genie": "single",
     "gmm": "gmm_{covariance}",
-    "graph_linkage": "spectral",
     "hdbscan": "hdbscan",
-    "leiden": "spectral",
     "optics": "hdbscan",
     "spectral": "spectral",
 }
@@ -59,11 +55,13 @@ def to_pipeline(
     best, best_score = Pipeline([]), -np.inf
     with quiet_single_thread():
         for steps, Z in _preprocessings(clustering, metric, by_name):
-            for clusterer in _clusterers(clustering, metric, algorithms, len(labels)):
+            for clusterer in _clusterers(clustering, metric, algorithms, *Z.shape):
                 if best_score + _MARGIN >= 1:
                     break
                 if (score := _agreement(clusterer, Z, labels)) > best_score + _MARGIN:
                     best, best_score = Pipeline([*steps, ("cluster", clusterer)]), score
+    if not best.steps:
+        raise ValueError("None of scikit-learn's clusterers could run on these values.")
     if isinstance(last := best[-1], cluster.HDBSCAN) and not algorithms:
         last.min_cluster_size = round(last.min_cluster_size * len(clustering.labels) / len(labels))
     return clone(best)
@@ -87,21 +85,25 @@ def _preprocessings(
         raise ValueError("There is nothing to export: every column was left out.")
     treated = treatments(clustering, columns)
     first = column_step(treated, [c.name if by_name else c.position for c in columns])
-    rows = table.loc[findings.sample.positions[:_TRIED_ROWS]].set_axis(range(len(columns)), axis=1)
+    rows = rows_at(table, findings.sample.positions[:_TRIED_ROWS]).set_axis(
+        range(len(columns)), axis=1
+    )
     for rest in row_steps(clustering, metric):
         tried = Pipeline([*column_step(treated, range(len(columns))), *rest])
         yield [*first, *rest], tried.fit_transform(rows)
 
 
 def _clusterers(
-    clustering: Clustering, metric: str, algorithms: Sequence[Any], n_tried: int
+    clustering: Clustering, metric: str, algorithms: Sequence[Any], n_tried: int, n_columns: int
 ) -> list[Any]:
     """List scikit-learn's clusterers for this number of clusters, the winner's closest first."""
     k, config = clustering.answer.n_clusters, clustering.answer.config
     parameters = own_parameters(config)
     distance = "manhattan" if metric == "manhattan" else "euclidean"
     named = {"kmeans": cluster.KMeans(k, n_init=10, random_state=0)}
-    for kind in "full", "tied", "diag":
+    # Full covariances need more rows per cluster than columns, and are slow to fail without.
+    can_be_full = n_tried > k * n_columns
+    for kind in ("diag", "tied", "full") if can_be_full else ("diag",):
         named[f"gmm_{kind}"] = GaussianMixture(k, covariance_type=kind, n_init=3, random_state=0)
     if len(clustering.labels) <= _MOST_PAIRED_ROWS:
         named["ward"] = cluster.AgglomerativeClustering(k)
@@ -125,7 +127,8 @@ def _clusterers(
 
 
 def _agreement(clusterer: Any, Z: Floats, labels: Ints) -> float:
-    # Some refuse very few rows, or rows without spread. k-means is always left.
-    with suppress(ValueError, TypeError):
-        return adjusted_rand_score(labels, clone(clusterer).fit_predict(Z))
-    return -np.inf
+    try:
+        found = clone(clusterer).fit_predict(Z)
+    except (ValueError, TypeError):  # Some refuse very few rows, or rows without spread.
+        return -np.inf
+    return adjusted_rand_score(labels, found)

@@ -7,7 +7,7 @@ a stretch of largest sum, which one pass finds.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from automlclust.explain._parts import Condition, Rule
 MOST_CONDITIONS = 3
 # What a further condition, bound or category must add to F1, and what rounding may cost.
 LEAST_GAIN = 0.01
-_ROUNDING_LOSS = 0.003
+_ROUNDING_LOSS = 0.005
 _MOST_LEVELS = 3
 # A rule must close this much of the way from "all rows" to a perfect F1.
 _LEAST_PROGRESS = 0.2
@@ -95,7 +95,7 @@ def _best_test(columns: Sequence[Coded], target: Target, passed: Mask, f1: float
     """Return the test that best narrows the rows `passed`, or nothing if there are no columns."""
     gains = target.weights * passed * (2 * target.members - f1)
     unit = 2 * target.weights @ target.members  # about the gain that raises F1 by 1
-    offers = []
+    offers: list[tuple[float, tuple | None, Coded, Floats]] = []
     for column in columns:
         totals = column.totals(gains)
         find = _best_levels if column.kind == "category" else _best_range
@@ -161,7 +161,7 @@ def _range_test(
         for step in column.steps(np.ptp(column.levels) / 4):
             # The second choice suits whole numbers: "> 1" for a cut between 1 and 2.
             for value in column.rounded(middle, step), column.rounded(middle - step / 2, step):
-                moved = np.searchsorted(column.levels, value, side="right")
+                moved = int(np.searchsorted(column.levels, value, side="right"))
                 if (
                     np.abs(np.diff(running[min(cut, moved) : max(cut, moved) + 1])).sum()
                     <= tolerance
@@ -172,10 +172,10 @@ def _range_test(
     low, high = map(bound, stretch)
     if stretch[0] >= stretch[1] or (low is None and high is None):
         return []
-    operator = "<=" if low is None else ">" if high is None else "between"
+    operator: Any = "<=" if low is None else ">" if high is None else "between"
     values = tuple(column.shown(value) for value in (low, high) if value is not None)
     within = (column.levels > (-np.inf if low is None else low)) & (
         column.levels <= (np.inf if high is None else high)
     )
-    condition = Condition(column.name, operator, values)  # type: ignore[arg-type]
+    condition = Condition(column.name, operator, values)
     return [_Test(column, condition, np.append(within, False)[column.codes])]

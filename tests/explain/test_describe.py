@@ -137,6 +137,12 @@ def test_repeated_rows_of_a_small_input_count_exactly():
     assert str(description.clusters[1].rule).startswith("size > ")
 
 
+@pytest.mark.parametrize("counts", [[60, 40], [6000, 4000]])
+def test_copies_of_a_row_are_shown_once(counts):
+    description = fit(np.repeat([[0.0], [1.0]], counts, axis=0), 2).describe()
+    assert [cluster.typical[0].tolist() for cluster in description.clusters] == [[0], [1]]
+
+
 def test_one_cluster_has_nothing_to_set_it_apart():
     (cluster,) = fit(customers(), 1).describe().clusters
     assert (cluster.size, cluster.features, cluster.rule) == (450, (), None)

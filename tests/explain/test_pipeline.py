@@ -66,6 +66,11 @@ def test_the_users_estimator_is_kept():
     assert agreement(model, X) > 0.95
 
 
+def test_repeated_rows():
+    X = np.repeat([[False, True], [True, True], [True, False]], [50, 30, 20], axis=0)
+    assert agreement(fit(X, 3), X) == 1
+
+
 def test_sparse_text():
     rng = np.random.default_rng(0)
     counts = rng.random((200, 400)) < 0.01
