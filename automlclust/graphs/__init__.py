@@ -1,0 +1,5 @@
+"""Community detection: the same search, on graphs."""
+
+from automlclust.graphs._estimator import GraphClusterer
+
+__all__ = ["GraphClusterer"]
