@@ -8,6 +8,7 @@ from sklearn.metrics.cluster import contingency_matrix
 
 from automlclust._threads import quiet_single_thread
 from automlclust._typing import Floats, Ints
+from automlclust.algorithms import Limits
 from automlclust.geometry import Points
 from automlclust.metaivm import MetaIVM
 from automlclust.result import Clustering
@@ -29,8 +30,11 @@ def stability(clustering: Clustering, metaivm: MetaIVM, n_resamples: int, seed: 
     with quiet_single_thread():
         for _ in range(n_resamples):
             rows = _uneven_resample(Z, k, rng)
+            sizes = np.bincount(labels[rows] + 1)[1:]
             # With one cluster left, a perfect match would say nothing.
-            if (present := len(np.setdiff1d(labels[rows], -1))) > 1:
+            if np.count_nonzero(sizes) > 1:
+                # Asking for a cluster too small to be found would split another in its place.
+                present = max(2, int(np.sum(sizes >= Limits(len(rows), k, k).smallest_cluster)))
                 found = _search_afresh(clustering, Z[rows], rows, present, metaivm, seed)
                 matches.append(best_jaccards(labels[rows], found))
     means = pd.DataFrame(matches, columns=range(k), dtype=float).mean()

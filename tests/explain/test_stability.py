@@ -25,6 +25,11 @@ def test_real_clusters_beat_the_segments_of_a_cloud():
     assert fit(oblong, 3).stability(8).mean() < 0.85
 
 
+def test_a_vanishing_cluster_does_not_harm_the_others():
+    X = make_blobs([100, 100, 5], centers=[[0, 0], [12, 0], [0, 30]], random_state=0)[0]
+    assert fit(X, 3).stability()[:2].min() > 0.95
+
+
 def test_it_is_seeded_and_indexed_by_label():
     model = fit(np.random.default_rng(0).normal(size=(100, 2)), 2)
     first = model.stability(2)
