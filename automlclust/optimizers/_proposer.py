@@ -1,85 +1,98 @@
 """Draw configurations that have not been tried: at random, or by expected improvement."""
 
-import copy
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TypeAlias
 
 import numpy as np
 from ConfigSpace import Configuration, ConfigurationSpace
-from scipy.stats import norm, rankdata
+from ConfigSpace.hyperparameters import NumericalHyperparameter
+from scipy.special import ndtri
+from scipy.stats import rankdata
 
 from automlclust._typing import Floats
+from automlclust.optimizers._configs import Config, identity, plain, private_copy
+from automlclust.optimizers._grid import grid
 from automlclust.optimizers._surrogates import Surrogate
 
-Config: TypeAlias = Mapping[str, Any]
 Result: TypeAlias = tuple[Config, float | None]
 
-_CHALLENGERS = 200
+# A model needs this many results before it is worth following.
+RANDOM_START = 8
+_CHALLENGERS = 100
 _ELITE = 3
-
-
-def plain(config: Config) -> dict[str, Any]:
-    return {k: v.item() if isinstance(v, np.generic) else v for k, v in config.items()}
-
-
-def private_copy(space: ConfigurationSpace, seed: int) -> ConfigurationSpace:
-    """A space holds random state, so sampling from the caller's would change it."""
-    space = copy.deepcopy(space)
-    space.seed(seed)
-    return space
+_NEIGHBOURS = 20
+_STEP = 0.12
+_SWITCH_CHANCE = 0.25
 
 
 def costs_of(results: Sequence[Result]) -> Floats:
     """Count a failed trial as the worst."""
-    return np.array([np.inf if cost is None else cost for _, cost in results])
+    costs = np.array([cost for _, cost in results], dtype=float)
+    return np.where(np.isnan(costs), np.inf, costs)
 
 
 class Proposer:
+    """Proposes each configuration once. It returns too few only when the space is used up."""
+
     def __init__(self, space: ConfigurationSpace, seed: int) -> None:
         self._space, self._seed = private_copy(space, seed), seed
         self._rng = np.random.default_rng(seed)
         self._seen: set[str] = set()
-        self._is_numeric = np.array([hasattr(p, "lower") for p in space.values()])
+        self._vectors: dict[str, Floats] = {}
+        self._grid = grid(self._space)
+        parameters = list(space.values())
+        self._is_numeric = np.array([isinstance(p, NumericalHyperparameter) for p in parameters])
+        # Switching a parent would need values for its new children, so it counts as no choice.
+        self._n_choices = np.array(
+            [0 if space.children_of[p.name] else len(getattr(p, "choices", ())) for p in parameters]
+        )
 
-    def exclude(self, config: Config) -> bool:
-        """Never propose `config` again. Return whether it was new."""
-        key = repr(sorted(config.items()))
+    def claim(self, config: Config) -> bool:
+        """Never propose `config` from now on. Return whether it was new."""
+        key = identity(config)
         is_new = key not in self._seen
         self._seen.add(key)
         return is_new
 
     def random(self, count: int) -> list[Config]:
-        """Return fewer than `count` when the space is used up."""
-        return self._first_new(self._sample(), count)
+        # Sampling misses the last few values of a log scale, so the grid has the last word.
+        samples = (self._decoded(self._sample(size)) for size in (count + 2, _CHALLENGERS))
+        return self._first_new(chain(chain.from_iterable(samples), self._grid), count)
 
     def promising(
         self, count: int, results: Sequence[Result], surrogate: Surrogate
     ) -> list[Config]:
-        tried = np.array([Configuration(self._space, dict(c)).get_array() for c, _ in results])
+        """Return those that `surrogate`, fitted to `results`, expects to improve most."""
+        tried = np.array([self._encoded(config) for config, _ in results])
         # Ranks make any index's scale, and any failure, harmless to the model.
-        costs = norm.ppf(rankdata(costs_of(results)) / (len(results) + 1))
+        costs = ndtri(rankdata(costs_of(results)) / (len(results) + 1))
         elite = tried[np.argsort(costs, kind="stable")[:_ELITE]]
-        challengers = np.r_[self._sample(), self._near(elite)]
-        mean, spread = surrogate(self._space, self._seed, tried, costs, challengers)
-        spread = np.maximum(spread, 1e-6)
-        lead = (costs.min() - mean) / spread
-        improvement = spread * (lead * norm.cdf(lead) + norm.pdf(lead))
-        return self._first_new(challengers[np.argsort(-improvement, kind="stable")], count)
+        challengers = np.r_[self._sample(_CHALLENGERS), self._near(elite)]
+        improvement = surrogate(self._space, self._seed, tried, costs, challengers)
+        best_first = challengers[np.argsort(-improvement, kind="stable")]
+        configs = self._first_new(self._decoded(best_first), count)
+        return configs + self.random(count - len(configs))
 
-    def _sample(self) -> Floats:
-        return np.array([c.get_array() for c in self._space.sample_configuration(_CHALLENGERS)])
+    def _sample(self, size: int) -> Floats:
+        return np.array([c.get_array() for c in self._space.sample_configuration(size)])
 
     def _near(self, vectors: Floats) -> Floats:
-        near = np.repeat(vectors, 10, axis=0)
-        steps = self._rng.normal(0, 0.12, near.shape)
-        return np.where(self._is_numeric, np.clip(near + steps, 0, 1), near)
+        """Move the numbers a little and switch some choices. Inactive values stay NaN."""
+        near = np.repeat(vectors, _NEIGHBOURS, axis=0)
+        moved = np.clip(near + self._rng.normal(0, _STEP, near.shape), 0, 1)
+        choices = np.floor(self._rng.random(near.shape) * self._n_choices)
+        switches = (self._rng.random(near.shape) < _SWITCH_CHANCE) & (self._n_choices > 0)
+        return np.select([self._is_numeric, switches & ~np.isnan(near)], [moved, choices], near)
 
-    def _first_new(self, vectors: Iterable[Floats], count: int) -> list[Config]:
-        found: list[Config] = []
-        for vector in vectors:
-            if len(found) >= count:
-                break
-            config = plain(Configuration(self._space, vector=vector))
-            if self.exclude(config):
-                found.append(config)
-        return found
+    def _encoded(self, config: Config) -> Floats:
+        # ConfigSpace validates as it encodes, which costs more than fitting the model.
+        if (key := identity(config)) not in self._vectors:
+            self._vectors[key] = Configuration(self._space, dict(config)).get_array()
+        return self._vectors[key]
+
+    def _decoded(self, vectors: Floats) -> Iterator[Config]:
+        return (plain(Configuration(self._space, vector=vector)) for vector in vectors)
+
+    def _first_new(self, configs: Iterable[Config], count: int) -> list[Config]:
+        return list(islice(filter(self.claim, configs), count))
