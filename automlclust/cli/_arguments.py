@@ -88,7 +88,7 @@ def _add_search(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_reading(parser: argparse.ArgumentParser) -> None:
-    parser.set_defaults(likely_encodings=None)
+    parser.set_defaults(code_pages=None)
     add = parser.add_argument_group("reading (found from the file unless given)").add_argument
     add("--separator", type=_separator, metavar="CHAR", help="such as ';' or tab")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")

@@ -88,12 +88,15 @@ class ColumnReader:
         return kind, {style: values for style, values in styles.items() if values.count() == most}
 
     def _kind(self, text: pl.Series) -> Kind:
-        probe = _without_gaps(text.drop_nulls().gather_every(len(text) // _PROBED_CELLS + 1))
-        probe = (probe if probe.count() > _FEW_LEVELS else _without_gaps(text)).drop_nulls()
-        if probe.is_empty():
-            return "number"
+        probe = text.gather_every(len(text) // _PROBED_CELLS + 1)
+        is_plain = not probe.cast(pl.Float64, strict=False).has_nulls()
+        if not is_plain:
+            probe = _without_gaps(probe)
+            probe = (probe if probe.count() > _FEW_LEVELS else _without_gaps(text)).drop_nulls()
         if probe.str.contains(_CODE).any() and probe.str.len_bytes().n_unique() == 1:
             return "category"
+        if is_plain or probe.is_empty():
+            return "number"
         distinct = probe.unique()
         kinds: tuple[Measure, ...] = ("number", "date")
         for kind in kinds:
@@ -216,4 +219,6 @@ def category_reading(keeps_na: bool = True) -> Reading:
 
 
 def _without_gaps(text: pl.Series) -> pl.Series:
+    if not text.count():
+        return text
     return text.set(text.str.to_lowercase().is_in(GAPS).fill_null(False), None)

@@ -33,9 +33,9 @@ def fit(options: Namespace) -> None:
 
 def predict(options: Namespace) -> None:
     model, readings = load_model(options.model)
-    if not readings.get("encoding", "utf").lower().startswith("utf"):
+    if not readings.get("encoding", "utf").startswith("utf"):
         # Another code page would turn the same bytes into other categories.
-        options.likely_encodings = [readings["encoding"], "utf-8", "utf-8-sig", "utf-16"]
+        options.code_pages = [readings["encoding"]]
     table = _read(options)
     features = features_to_predict(table, options, model, readings.get("columns", {}))
     labels = model.predict(features.X)

@@ -103,7 +103,8 @@ def _typed(
         {"number": options.decimal, "date": options.dates},
         table.dialect.separator if table.dialect else None,
     )
-    return Features(as_rows(reader.read(cells, known)), reader.readings, reader.notes)
+    typed = reader.read(cells, known).with_columns(pl.col(pl.Decimal).cast(pl.Float64))
+    return Features(as_rows(typed), reader.readings, reader.notes)
 
 
 def _by_name(cells: pl.DataFrame, wanted: list[str], optional: Collection[str]) -> pl.DataFrame:

@@ -51,13 +51,15 @@ def find_table(grid: pl.DataFrame, skipped: int, has_header: bool | None) -> Tab
 
 
 def unique_names(header: Sequence[str]) -> list[str]:
-    names, taken = [], set[str]()
+    names: dict[str, None] = {}
+    taken = set[str]()
     for at, cell in enumerate(header):
         # A blank is named as pandas names it, so that a model fitted in Python finds it.
         name = unicodedata.normalize("NFC", cell.strip()) or f"Unnamed: {at}"
-        names.append(unused_name(name, taken) if name in names else name)
-        taken.add(names[-1].lower())
-    return names
+        name = unused_name(name, taken) if name in names else name
+        names[name] = None
+        taken.add(name.lower())
+    return list(names)
 
 
 class _Head:
@@ -91,10 +93,7 @@ class _Head:
         named = np.flatnonzero(names[:start])
         # The fullest row, because a title, group names and units leave cells empty.
         fullness = [len(set(self.text[at, self.filled[at]])) for at in named]
-        best = int(named[np.argmax(fullness)]) if len(named) else None
-        if best is not None and (self.is_wide[best] or names[best] == self.measured.sum()):
-            return best
-        return None
+        return int(named[np.argmax(fullness)]) if len(named) else None
 
     def title_rows(self) -> int:
         """Count the rows above a table that has no header."""

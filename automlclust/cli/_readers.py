@@ -1,5 +1,6 @@
 """Read each file format into a Table."""
 
+import codecs
 import csv
 import datetime as dt
 import io
@@ -22,7 +23,10 @@ from automlclust.cli._layout import find_table, unique_names
 from automlclust.cli._table import Dialect, Table, positional_names
 
 _SNIFFED_CHARACTERS = 20_000
-_BATCH_ROWS = 2_000
+_BATCH_ROWS = 500
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16"]
+# One per script: a table has too few words to tell code pages of the same script apart.
+_CODE_PAGES = ["cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\r\n]')
 _SPACED_NUMBERS = re.compile(r" *[-+.\deE]+( +[-+.\deE]+)+ *")
 _ARFF_QUANTITY = re.compile(
@@ -56,15 +60,18 @@ def _decode(content: bytes, options: Namespace) -> tuple[str, str]:
         or chardet.detect(
             content,
             max_bytes=len(content),
-            include_encodings=options.likely_encodings,
+            include_encodings=[*_UNICODE, *(options.code_pages or _CODE_PAGES)],
+            no_match_encoding=None,
             compat_names=False,
             prefer_superset=False,
         )["encoding"]
     )
     if encoding is None:
-        raise ValueError("it is not text, and not named .parquet, .xlsx or .npy.")
+        raise ValueError(
+            "it is not text in a known encoding. Check its extension, or pass --encoding."
+        )
     text = content.decode(encoding).removeprefix("\ufeff")
-    return text, "utf-8" if encoding == "ascii" else encoding
+    return text, "utf-8" if encoding == "ascii" else codecs.lookup(encoding).name
 
 
 def _read_text(content: bytes, options: Namespace) -> Table:
@@ -77,7 +84,7 @@ def _read_text(content: bytes, options: Namespace) -> Table:
     is_padded = separator == " " or (f'{separator} "' in head and f'{separator}"' not in head)
     grid = _grid(_text_rows(text, separator, is_padded))
     table = find_table(grid, skipped, options.header)
-    if not encoding.lower().startswith("utf") and not options.encoding:
+    if not encoding.startswith("utf") and not options.encoding:
         table.notes.append(f"Read as {encoding}. If letters look wrong, pass --encoding.")
     line_end = "\r\n" if "\r\n" in head else "\n"
     return replace(table, dialect=Dialect(separator, encoding, line_end))
@@ -96,7 +103,8 @@ def _sniff_separator(head: str, skipped: int) -> str:
 
 
 def _text_rows(text: str, separator: str, is_padded: bool) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="")
+    # A StringIO would take four bytes a character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
     rows = csv.reader(lines, delimiter=separator, skipinitialspace=is_padded, strict=True)
     complete = 0
     try:
@@ -111,7 +119,7 @@ def _grid(rows: Iterable[Sequence[str | None]]) -> pl.DataFrame:
     """Return the rows as text columns. A row that is too short ends in nulls."""
     rows, batches = iter(rows), []
     while batch := list(islice(rows, _BATCH_ROWS)):
-        columns = list(zip_longest(*batch)) or [[None] * len(batch)]
+        columns = list(zip_longest(*batch)) or [(None,) * len(batch)]
         batches.append(
             pl.DataFrame([pl.Series(str(at), c, pl.String) for at, c in enumerate(columns)])
         )
@@ -130,7 +138,8 @@ def _read_workbook(content: bytes, options: Namespace) -> Table:
         for s in book.sheets_metadata
         if s.visible == python_calamine.SheetVisibleEnum.Visible
     ]
-    sheets = map(book.get_sheet_by_name, [options.sheet] if options.sheet else visible)
+    names = [options.sheet] if options.sheet else visible
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
     sheet = next((sheet for sheet in sheets if sheet.height), None)
     if sheet is None:
         raise ValueError("it has no data rows.")
@@ -158,7 +167,8 @@ def _read_arff(content: bytes, options: Namespace) -> Table:
     grid = _grid([None if cell is None else str(cell) for cell in row] for row in parsed["data"])
     grid.columns = unique_names(header)
     declared = [name for name, kind in zip(grid.columns, kinds, strict=True) if kind != "STRING"]
-    return replace(_whole_table(grid, list(header)), categories=frozenset(declared))
+    table = _whole_table(grid, list(header))
+    return replace(table, categories=frozenset(declared), dialect=Dialect())
 
 
 def _read_parquet(content: bytes, options: Namespace) -> Table:

@@ -47,7 +47,7 @@ def bare_numbers(text: pl.Series) -> pl.Series:
     for affix in (r"\p{Sc}\s*", _UNIT):
         with_digits = text.filter(text.str.contains(r"^[-+(\p{Sc}\s]*[.,]?\d"))
         if with_digits.str.extract(affix, 0).drop_nulls().str.strip_chars().n_unique() == 1:
-            text = text.str.replace(affix, "")
+            text = text.str.replace(affix, "").str.strip_chars()
     return text.str.replace(r"^\((.+)\)$|^(.+)-$", "-${1}${2}")
 
 

@@ -31,9 +31,8 @@ def print_fit(model: Any, features: Features, notes: list[str], options: Namespa
     sure = "" if model.confidence_ is None else f" (confidence {model.confidence_:.2f})"
     lines = [f"Found {found} in {facts['n_rows']:,} rows{sure}.", *_size_lines(facts)]
     if count > 1:
-        lines.append(
-            f"Algorithm: {facts['config']['algorithm']}; preprocessing: {facts['config']['view']}"
-        )
+        config = model.best_config_
+        lines.append(f"Algorithm: {config['algorithm']}; preprocessing: {config['view']}")
     for kind, title in [("number", "Numbers"), ("date", "Dates"), ("category", "Categories")]:
         lines += _listing(title, [name for name in used if used[name] == kind])
     lines += _listing("Left out", [f"{name} ({why})" for name, why in left_out.items()])
