@@ -16,6 +16,7 @@ from automlclust.report._style import (
     axes_or_new,
     finish,
     shortened,
+    size_in_points,
 )
 
 _INK = "#1a1a1a"
@@ -35,14 +36,20 @@ def draw_map(layout: ClusterMap, ax: Axes | None = None) -> Axes:
 
 def draw_rows(layout: ClusterMap, ax: Axes) -> Axes:
     """Draw the part of the map that has none of the user's text in it."""
-    size = float(np.clip(14_000 / len(layout.xy), 5, 36))
+    size = float(np.clip(0.15 * np.prod(size_in_points(ax)) / len(layout.xy), 5, 36))
     if len(outliers := layout.xy[layout.labels < 0]):
-        ax.scatter(*outliers.T, s=max(size, 12), c=GREY, marker="x", lw=0.7, label="Outliers")
+        x, y = outliers.T
+        ax.scatter(x, y, max(size, 12), GREY, marker="x", lw=0.7, label="Outliers")
         ax.legend(handles=ax.collections[-1:], loc="best", fontsize="small", handletextpad=0.1)
     for cluster in layout.anchors:
-        style, rows = layout.styles[cluster], layout.xy[layout.labels == cluster]
-        look = {"c": COLOURS[style], "marker": MARKERS[style], "label": f"Cluster {cluster}"}
-        ax.scatter(*rows.T, s=size, lw=0, alpha=0.8, **look)
+        style, (x, y) = layout.styles[cluster], layout.xy[layout.labels == cluster].T
+        # A colour that comes again gets another marker.
+        marker = MARKERS[(style + np.sum(layout.styles[:cluster] == style)) % len(MARKERS)]
+        # The few rows of a small cluster must not get lost.
+        area, name = max(size, 14) if len(x) < 20 else size, f"Cluster {cluster}"
+        ax.scatter(x, y, area, COLOURS[style], marker=marker, lw=0, alpha=0.8, label=name)
+    ax.set_xscale("log" if layout.is_log[0] else "linear")
+    ax.set_yscale("log" if layout.is_log[1] else "linear")
     for axis in (ax.xaxis, ax.yaxis)[len(layout.columns) :]:
         axis.set_ticks([])
     ax.spines[["top", "right"]].set_visible(not layout.columns)
@@ -54,7 +61,8 @@ def draw_rows(layout: ClusterMap, ax: Axes) -> Axes:
 
 def _number_clusters(layout: ClusterMap, ax: Axes) -> None:
     """Write each number on its cluster, or beside it if it would hide the rows or a number."""
-    height = float(np.clip(50 / np.sqrt(max(len(layout.anchors), 1)), 8, 13))
+    side = min(size_in_points(ax)) / np.sqrt(max(len(layout.anchors), 1))
+    height = float(np.clip(side / 5, 8, 13))
     room = height * (1.1 if len(layout.anchors) <= 10 else 1.5)
     ax.autoscale_view()
     per_pixel = 72 / ax.figure.dpi
@@ -66,7 +74,7 @@ def _number_clusters(layout: ClusterMap, ax: Axes) -> None:
         is_near = cdist(spots, rows) < 0.7 * height
         costs = (
             np.hypot(*_OFFSETS.T)
-            + 3 * is_near[:, members].mean(axis=1)
+            + 3 * (is_near[:, members].mean(axis=1) > 0.7)
             + 3 * is_near[:, ~members].sum(axis=1) / (is_near.sum(axis=1) + 1)
             + 20 * (cdist(spots, taken).min(axis=1) < room)
             + 20 * np.any((spots < frame[0] + height / 2) | (spots > frame[1] - height / 2), axis=1)

@@ -1,5 +1,7 @@
 """Draw the profiles as a shaded table."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
@@ -17,6 +19,7 @@ from automlclust.report._style import (
 # Blue against orange survives colour blindness, and both ends are light enough for black text.
 SHADES = LinearSegmentedColormap.from_list("contrast", ["#5b9fd4", "#f7f7f7", "#f0993a"], N=255)
 _SMALLEST_FONT = 5
+_IN_CELL = LITERAL | {"ha": "center", "va": "center_baseline", "in_layout": False}
 
 
 def draw_profiles(profiles: Profiles | None, ax: Axes | None = None) -> Axes:
@@ -36,14 +39,13 @@ def draw_profiles(profiles: Profiles | None, ax: Axes | None = None) -> Axes:
     step = int(np.ceil(_SMALLEST_FONT / font))
     ax.set_yticks(np.arange(k)[::step] + 0.5, names[::step], size=max(font, _SMALLEST_FONT))
     titles = [shortened(title, 28) for title in profiles.columns]
-    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
     fits_level = 6.5 * max(map(len, titles)) < width / d
     ax.set_xticks(np.arange(d) + 0.5, titles, **LITERAL, **({} if fits_level else slant))
     if (font := min(font, 9, 1.4 * width / d / max(longest, 1))) >= _SMALLEST_FONT:
         for row, column in np.ndindex(k, d):
             text = profiles.texts[row][column]
-            look = {"ha": "center", "va": "center_baseline", "size": font, "color": "black"}
-            ax.text(column + 0.5, row + 0.5, text, in_layout=False, **look, **LITERAL)
+            ax.text(column + 0.5, row + 0.5, text, size=font, color="black", **_IN_CELL)
     ax.set_ylim(k, 0)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)

@@ -11,8 +11,8 @@ _MOST_ON_LINEAR_AXIS = 20
 
 
 def draw_scores(clustering: Clustering, ax: Axes | None = None) -> Axes:
-    findings, answer = clustering.findings, clustering.answer
-    scored = [pair for pair in findings.score_by_count if np.isfinite(pair[1])]
+    answer = clustering.answer
+    scored = [pair for pair in clustering.findings.score_by_count if np.isfinite(pair[1])]
     if not scored:
         return say_why_empty(ax, "No clusterings were scored, so there is nothing to compare.")
     ax = axes_or_new(ax)
@@ -30,7 +30,7 @@ def draw_scores(clustering: Clustering, ax: Axes | None = None) -> Axes:
     else:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.legend(loc="best", fontsize="small")
-    return finish(ax, "Higher is better", "Number of clusters", _score_name(findings.cvi))
+    return finish(ax, "Higher is better", "Number of clusters", f"Score ({_judge(clustering)})")
 
 
 def draw_search(clustering: Clustering, ax: Axes | None = None) -> Axes:
@@ -52,12 +52,12 @@ def draw_search(clustering: Clustering, ax: Axes | None = None) -> Axes:
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.legend(loc="best", fontsize="small")
     title = "Scores during the search, before the final ranking"
-    return finish(ax, title, "Trial", _score_name(clustering.findings.cvi))
+    return finish(ax, title, "Trial", f"Search score ({_judge(clustering)})")
 
 
 def _ring(ax: Axes, x: float, y: float, label: str = "_chosen") -> None:
     ax.plot(x, y, "o", ms=11, mfc="none", mec=ACCENT, mew=2, label=label)
 
 
-def _score_name(cvi: str) -> str:
-    return f"Score ({'MetaIVM' if cvi == 'metaivm' else cvi})"
+def _judge(clustering: Clustering) -> str:
+    return "MetaIVM" if clustering.findings.cvi == "metaivm" else clustering.findings.cvi

@@ -45,23 +45,21 @@ def write_report(
 def _render(clustering: Clustering, description: Description, names: Sequence[Any] | None) -> str:
     findings, layout = clustering.findings, cluster_map(clustering, names)
     answers = leaderboard_table(findings.alternatives, findings.sample.weights)
-    has_curve = sum(np.isfinite(score) for _, score in findings.score_by_count) > 1
-    return (
-        _environment()
-        .get_template("report.html")
-        .render(
-            description=description,
-            n_clusters=clustering.answer.n_clusters,
-            layout=layout,
-            # The page writes the user's names itself: a browser has fonts for every script.
-            map_picture=_picture(partial(draw_rows, layout), 0.8),
-            colours=[*(COLOURS[style] for style in layout.styles), GREY],
-            profiles=cluster_profiles(clustering, description, names),
-            answers=list(answers.itertuples()),
-            chosen=clustering.chosen,
-            one_cluster=ONE_CLUSTER,
-            scores_picture=_picture(partial(draw_scores, clustering), 0.5) if has_curve else None,
-        )
+    n_scored = sum(np.isfinite(score) for _, score in findings.score_by_count)
+    has_curve = n_scored > 1 and clustering.answer.n_clusters > 1
+    template = _environment().get_template("report.html")
+    return template.render(
+        description=description,
+        n_clusters=clustering.answer.n_clusters,
+        layout=layout,
+        # The page writes the user's names itself: a browser has fonts for every script.
+        map_picture=_picture(partial(draw_rows, layout), 0.8),
+        colours=[*(COLOURS[style] for style in layout.styles), GREY],
+        profiles=cluster_profiles(clustering, description, names),
+        answers=list(answers.itertuples()),
+        chosen=clustering.chosen,
+        one_cluster=ONE_CLUSTER,
+        scores_picture=_picture(partial(draw_scores, clustering), 0.5) if has_curve else None,
     )
 
 

@@ -55,6 +55,9 @@ def cluster_profiles(
         wanted = [(name, "number", None) for name in table.select_dtypes("number")]
     if not wanted:
         return None
+    wanted = wanted[:_MOST_COLUMNS]
+    if table is not None:
+        wanted.sort(key=lambda key: table.columns.tolist().index(key[0]))
 
     def cells(column: Any, kind: str, level: str | None) -> tuple[str, pd.Series]:
         title = column_title(column)
@@ -68,7 +71,7 @@ def cluster_profiles(
             return f"{title} missing", values.isna()
         return (f"{title}: {level}", values == level) if kind == "category" else (title, values)
 
-    titles, columns = zip(*(cells(*key) for key in wanted[:_MOST_COLUMNS]), strict=True)
+    titles, columns = zip(*(cells(*key) for key in wanted), strict=True)
     groups = [clustering.labels[excerpt.positions] == c.label for c in clusters]
     texts, contrasts = zip(*(_figures(c, groups, excerpt.weights) for c in columns), strict=True)
     return Profiles(
@@ -84,7 +87,7 @@ def _figures(cells: pd.Series, groups: list[Mask], weights: Floats) -> tuple[lis
     is_share = cells.dtype.kind == "b"
     column = Coded.of(None, cells.astype(float) if is_share else cells)
     everywhere = column.totals(weights)[:-1]
-    texts, contrasts = [""] * len(groups), np.zeros(len(groups))
+    texts, contrasts = ["no data"] * len(groups), np.zeros(len(groups))
     medians = {}
     for at, members in enumerate(groups):
         inside, outside = (column.totals(weights * rows)[:-1] for rows in (members, ~members))

@@ -8,7 +8,7 @@ from automlclust.explain._words import printable
 
 # From the palettes of Okabe and Ito and of Paul Tol, both made for colour-blind readers.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#999933")
-MARKERS = ("o", "s", "^", "D", "v", "P", "X", "p")
+MARKERS = ("o", "s", "^", "D", "v", "p", "<", ">")
 BLUE, ACCENT, GREY = COLOURS[0], COLOURS[5], "#8a8a8a"
 # For any text that may hold the user's own: a dollar sign must not start a formula.
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
