@@ -19,7 +19,7 @@ from automlclust.report._style import (
 # Blue against orange survives colour blindness, and both ends are light enough for black text.
 SHADES = LinearSegmentedColormap.from_list("contrast", ["#5b9fd4", "#f7f7f7", "#f0993a"], N=255)
 _SMALLEST_FONT = 5
-_IN_CELL = LITERAL | {"ha": "center", "va": "center_baseline", "in_layout": False}
+_IN_CELL: dict[str, Any] = LITERAL | {"ha": "center", "va": "center_baseline", "in_layout": False}
 
 
 def draw_profiles(profiles: Profiles | None, ax: Axes | None = None) -> Axes:
