@@ -72,10 +72,10 @@ def count_distinct(asked):
     return len({repr((sorted(config.items()), fidelity)) for config, fidelity in asked})
 
 
-def mean_best(name, seeds=range(8)):
+def best_costs(name, seeds=range(8)):
     """Count only the trials on all rows, so that a lucky trial on a sample earns nothing."""
     runs = [run(make(name), seed=seed) for seed in seeds]
-    return np.mean([min(cost_or_worst(c) for c, share in asked if share == 1) for asked in runs])
+    return [min(cost_or_worst(c) for c, share in asked if share == 1) for asked in runs]
 
 
 # The contract
@@ -243,7 +243,7 @@ def test_hyperband_gives_all_of_a_small_space_a_trial_on_all_rows():
 
 @pytest.mark.parametrize("name", ["bayes", "bohb", "gp"])
 def test_models_beat_random_search(name):
-    assert mean_best(name) < 0.7 * mean_best("random")
+    assert np.mean(best_costs(name)) < 0.7 * np.mean(best_costs("random"))
 
 
 def test_bohb_follows_its_model_from_the_second_bracket():
