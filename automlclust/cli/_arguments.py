@@ -96,7 +96,7 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--skip-rows", type=_row_count, default=0, metavar="N", help="rows above the table")
     add("--decimal", choices=["point", "comma"], help="the decimal mark")
     add("--dates", choices=["day-first", "month-first"], help="what 01/02/2024 means")
-    add("--sheet", metavar="NAME", help="the worksheet; the first with cells unless given")
+    add("--sheet", metavar="NAME", help="the worksheet; the largest unless given")
 
 
 def _count_or_range(text: str) -> int | tuple[int, int]:

@@ -140,8 +140,8 @@ def _read_workbook(content: bytes, options: Namespace) -> Table:
     ]
     names = [options.sheet] if options.sheet else visible
     sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-    sheet = next((sheet for sheet in sheets if sheet.height), None)
-    if sheet is None:
+    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width, default=None)
+    if sheet is None or not sheet.height:
         raise ValueError("it has no data rows.")
     rows = sheet.to_python(skip_empty_area=False)
     grid = _grid([*map(_cell_text, row)] for row in rows)

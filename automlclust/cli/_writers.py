@@ -3,6 +3,7 @@
 import datetime as dt
 import math
 import re
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -108,6 +109,8 @@ def _is_sheet_number(cell: Any, text_may_be: bool) -> bool:
     if isinstance(cell, str):
         is_short = sum(map(str.isdigit, cell)) <= _SHEET_DIGITS
         return text_may_be and is_short and bool(_PLAIN_NUMBER.fullmatch(cell))
+    if isinstance(cell, Decimal):
+        return len(cell.as_tuple().digits) <= _SHEET_DIGITS
     if isinstance(cell, int):
         return abs(cell) < 10**_SHEET_DIGITS
     return isinstance(cell, float) and math.isfinite(cell)

@@ -167,7 +167,7 @@ def test_a_file_that_is_not_what_its_name_says(suffix, read):
 
 def test_a_workbook_with_a_title_and_numbers_stored_as_text(read, tmp_path):
     with xlsxwriter.Workbook(tmp_path / "data.xlsx", {"default_date_format": "d/m/yy"}) as book:
-        book.add_worksheet("Empty")
+        book.add_worksheet("Read me").write_column("A1", ["About", "our sales"])
         sheet = book.add_worksheet("Sales")
         sheet.write("B1", "Sales")
         sheet.write_row("B3", HEADER.split(","))
