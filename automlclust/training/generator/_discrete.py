@@ -35,10 +35,12 @@ def ratings(rng: Rng, n: int) -> Sample:
     return np.clip(np.rint(middle + standardized(X) * top * rng.uniform(0.2, 0.4)), 0, top), y
 
 
-def _answers(rng: Rng, y: Ints, questions: int, most_levels: int, one_hot: bool) -> Floats:
+def _answers(
+    rng: Rng, y: Ints, questions: int, most_levels: int, one_hot: bool, signal: float = 1
+) -> Floats:
     """Draw categorical columns that depend on the class and on one shared trait."""
     k = y.max() + 1
-    strength = rng.uniform(3.5, 8) * np.sqrt(np.log2(k) / questions) ** 0.8 / 1.6
+    strength = signal * rng.uniform(2.2, 5) * (np.log2(k) / questions) ** 0.4
     trait = rng.normal(0, rng.uniform(0, 0.8), (len(y), 1))
     columns = []
     for _ in range(questions):
@@ -58,8 +60,9 @@ def categories(rng: Rng, n: int) -> Sample:
 def mixed_types(rng: Rng, n: int) -> Sample:
     """Numbers beside categories, of which some bear on the class and some do not."""
     X, y = measurements(rng, n, 15)
-    X = pick(rng, [standardized, in_unit_range, np.asarray])(as_recorded(rng, X))
-    related = _answers(rng, y, log_int(rng, 2, 10), 5, one_hot=True)
+    X = as_recorded(rng, X)
+    X = pick(rng, [X, standardized(X), in_unit_range(X)])
+    related = _answers(rng, y, log_int(rng, 2, 10), 5, one_hot=True, signal=0.6)
     unrelated = rng.random((n, rng.integers(4))) < rng.uniform(0.1, 0.5)
     return np.hstack([X, related, unrelated]), y
 

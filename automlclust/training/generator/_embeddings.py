@@ -86,7 +86,7 @@ def short_texts(rng: Rng, n: int) -> Sample:
         return rng.choice(count, (n, words), p=weights / weights.sum())
 
     topic = np.where(rng.random((n, words)) < 0.8, y[:, None], rng.permutation(y)[:, None])
-    on_topic = rng.random((n, words)) < rng.uniform(1.2, 2.2) * rng.beta(4, 4, (n, 1)) / words**0.3
+    on_topic = rng.random((n, words)) < rng.uniform(1.7, 2.6) * rng.beta(4, 4, (n, 1)) / words**0.3
     topical = own_words[topic, zipf(own_words.shape[1], rng.uniform(0.7, 1.1))]
     tokens = np.where(on_topic, topical, zipf(vocabulary, 1))
     places = (np.repeat(np.arange(n), words), tokens.ravel())

@@ -146,6 +146,8 @@ def many_blobs(rng: Rng, n: int) -> Sample:
         sine = np.c_[x, rng.uniform(0.1, 0.4) * np.sin(x * rng.uniform(4, 6 + k / 5))]
         path = sine if chance(rng, 0.6) else wandering_path(rng, turning=1.5)
         centres = along(path, np.linspace(0, 1, k))
+        # Blobs that touch along a curve would read as one band.
+        separation = max(separation, 2.3)
     gaps = np.partition(cdist(centres, centres), 1, axis=1)[:, 1]
     y = labels_of(sizes)
     spread = np.quantile(gaps, 0.2) / (2 * separation)

@@ -75,7 +75,7 @@ def measurements(rng: Rng, n: int, most_columns: int = 60, modes: int = 1) -> Sa
     y = class_labels(rng, n)
     d = log_int(rng, 4, most_columns)
     q = log_int(rng, 2 + y.max() // 6, min(d, 15))
-    Z = latent_classes(rng, y, q, rng.uniform(2.2, 6.5), modes)
+    Z = latent_classes(rng, y, q, log_uniform(rng, 2, 6), modes)
     return observed(rng, Z, d, log_uniform(rng, 0.15, 0.9)), y
 
 
@@ -98,7 +98,7 @@ def network_features(rng: Rng, n: int) -> Sample:
     """Classes seen through a small random network."""
     y = class_labels(rng, n)
     q, d = log_int(rng, 3, 14), log_int(rng, 8, 600)
-    X = latent_classes(rng, y, q, rng.uniform(2.8, 7), modes=3)
+    X = latent_classes(rng, y, q, log_uniform(rng, 2.2, 6), modes=3)
     for width in (log_int(rng, 24, 80), d):
         X = (X - X.mean(axis=0)) @ rng.normal(size=(X.shape[1], width))
         X = X / X.std() * rng.uniform(0.7, 1.8) + rng.normal(0, 0.5, width)
@@ -126,12 +126,12 @@ def spectra(rng: Rng, n: int) -> Sample:
     y = class_labels(rng, n, most=12)
     grid, q = np.linspace(0, 1, log_int(rng, 20, 500)), log_int(rng, 3, 12)
     shifts = rng.normal(0, pick(rng, [0, 0.005, 0.02]), n)
-    amounts = latent_classes(rng, y, q, rng.uniform(3, 8), modes=2) + 8
+    amounts = latent_classes(rng, y, q, rng.uniform(3.5, 9), modes=2) + 8
     peaks = np.exp(-(((grid - rng.random((q, 1))) / rng.uniform(0.02, 0.15, (q, 1))) ** 2))
     X = amounts @ peaks
     X += shifts[:, None] * np.gradient(X, grid, axis=1)
-    X *= rng.lognormal(0, log_uniform(rng, 0.02, 0.2), (n, 1))
-    X += rng.normal(0, log_uniform(rng, 0.1, 1.5), (n, 2)) @ np.array([grid**0, grid])
+    X *= rng.lognormal(0, log_uniform(rng, 0.01, 0.12), (n, 1))
+    X += rng.normal(0, log_uniform(rng, 0.05, 0.8), (n, 2)) @ np.array([grid**0, grid])
     return X + rng.normal(0, log_uniform(rng, 0.03, 1), X.shape), y
 
 
@@ -152,7 +152,7 @@ def image_manifolds(rng: Rng, n: int) -> Sample:
     k = pick(rng, [10, log_int(rng, 10, 30), log_int(rng, 3, 30)])
     k, q, intrinsic = min(k, n // 12), log_int(rng, 16, 50), log_int(rng, 2, 15)
     y = labels_of(cluster_sizes(rng, n, k, imbalance=2))
-    Z = class_centres(rng, k, q, rng.uniform(0.7, 1.7))[y]
+    Z = class_centres(rng, k, q, rng.uniform(0.6, 1.45))[y]
     decay = np.arange(1, intrinsic + 1) ** -rng.uniform(0.2, 0.8)
     poses = cloud(rng, n, intrinsic, pick(rng, ["gaussian", "box"])) * unit_rows(decay)
     spectrum = unit_rows(np.arange(1, q + 1) ** -rng.uniform(0.2, 0.7))
@@ -176,7 +176,7 @@ def expression(rng: Rng, n: int) -> Sample:
     """Few samples of many genes, which vary together in modules."""
     y = class_labels(rng, n, most=12)
     q, d = log_int(rng, 4, 20), log_int(rng, 60, 1000)
-    Z = latent_classes(rng, y, q, rng.uniform(3, 9), modes=2)
+    Z = latent_classes(rng, y, q, rng.uniform(2.5, 7), modes=2)
     modules = rng.normal(size=(q, d)) * (rng.random((q, d)) < rng.uniform(0.05, 0.3))
     X = Z @ unit_rows(modules) + cloud(rng, n, d, "heavy") * ratios(rng, 3, d) * 4 / d**0.4
     if chance(rng, 0.4):
@@ -191,7 +191,7 @@ def single_cells(rng: Rng, n: int) -> Sample:
     y = labels_of(apportion(n, rng.lognormal(0, rng.uniform(0.5, 1.4), k), 6))
     lineages = rng.integers(log_int(rng, 2, 6), size=k)
     centres = class_centres(rng, 6, d, rng.uniform(4, 16))[lineages]
-    centres += class_centres(rng, k, d, rng.uniform(4, 10))
+    centres += class_centres(rng, k, d, rng.uniform(3, 8))
     X = centres[y] * rng.lognormal(0, rng.uniform(0.05, 0.25), (n, 1))
     for state in range(3):
         drifts = unit_rows(rng.normal(size=(k, d))) * rng.uniform(0.5, 3, (k, 1)) / (1 + state / 2)
@@ -207,7 +207,7 @@ def cytometry(rng: Rng, n: int) -> Sample:
     levels = np.unique(np.vstack([levels, 1 - np.rint(levels[0])]), axis=0)
     k = len(levels)
     y = labels_of(apportion(n, rng.lognormal(0, rng.uniform(0.7, 1.6), k), 15))
-    spreads = rng.uniform(0.09, 0.22) * ratios(rng, 2.5, (k, d))
+    spreads = rng.uniform(0.12, 0.26) * ratios(rng, 2.5, (k, d))
     wobble = cloud(rng, n, d, "skewed") * np.where(levels > 0, -1, 1)[y] + cloud(rng, n, d, "heavy")
     X = (levels + rng.normal(0, 0.07, (k, d)))[y] + 0.7 * spreads[y] * wobble
     X += cloud(rng, n, 1) * rng.uniform(0, 0.12) * levels[y]
