@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from ConfigSpace import ConfigurationSpace
+from scipy import sparse
 from sklearn.base import ClusterMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
@@ -17,7 +18,7 @@ from automlclust._showing import ShowingMixin
 from automlclust._threads import quiet_single_thread
 from automlclust._typing import Floats, Ints
 from automlclust.assign import Assigner
-from automlclust.inputs import Encoder, as_rows, fit_encoder
+from automlclust.inputs import Encoder, as_rows, fit_encoder, is_wide_sparse, take
 from automlclust.metaivm import MetaIVM
 from automlclust.result import (
     adopt,
@@ -170,6 +171,12 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         These are soft memberships, not calibrated chances. A row that `noise=True` labels -1
         still gets memberships of the clusters near it.
         """
+        # scikit-learn's checks take a classifier's columns for granted on small sparse input.
+        if sparse.issparse(X) and not is_wide_sparse(X):
+            raise ValueError(
+                "predict_proba takes a sparse matrix only if it is wide. This one has "
+                f"{X.shape[1]} columns: pass X.toarray(), which the model treats the same."
+            )
         return self._apply(Assigner.probabilities, X)
 
     def outlier_scores(self, X: Any) -> Floats:
@@ -187,10 +194,10 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         check_rank = range(len(findings.alternatives))
         if rank not in check_rank:
             raise ValueError(f"rank must be from 0 to {check_rank[-1]}, not {rank!r}.")
-        if rows.shape[0] != len(self.labels_):
-            raise ValueError(
-                f"X must be the training data, of {len(self.labels_)} rows, not {rows.shape[0]}."
-            )
+        if rows.shape[0] != len(self.labels_) or not np.allclose(
+            findings.encoder.encode(take(rows, findings.sample.positions)), findings.sample.X
+        ):
+            raise ValueError("X must be the training data, in the same order.")
         reserve = draw_sample(rows, findings.encoder, 0, len(findings.sample.X)).reserve
         clustering = adopt(findings, rank, rows, reserve)
         if clustering is None:

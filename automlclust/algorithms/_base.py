@@ -21,7 +21,7 @@ class Limits:
     @property
     def smallest_cluster(self) -> int:
         """Fewer rows than this are outliers, which join the nearest cluster where they may."""
-        return 3 if self.n_rows >= 20 else 2
+        return 3 if self.n_rows >= 20 else 1
 
     @property
     def cluster_range(self) -> tuple[int, int]:

@@ -56,10 +56,12 @@ class Expansion:
         moments = sums[:, 1:] / counts
         log_weights = np.log(counts[:, 0] / counts.sum())
         if self.covariance == "diag":
-            return _diagonal(*np.split(moments, 2, axis=1), counts, log_weights)
+            means, squares = np.split(moments, 2, axis=1)
+            return _diagonal(means, squares, counts, log_weights)
         if self.covariance == "full":
             assert self.axes is not None
-            return _full(*np.split(moments, [self.axes.shape[1]], axis=1), counts, log_weights)
+            means, products = np.split(moments, [self.axes.shape[1]], axis=1)
+            return _full(means, products, counts, log_weights)
         return _shared(terms[1:], moments, counts, log_weights, self.covariance == "tied")
 
 

@@ -52,7 +52,7 @@ def smallest_first(values: Floats, count: int) -> tuple[Ints, Floats]:
 
 
 def _contenders(values: Floats, count: int) -> Ints:
-    """Narrow each row down cheaply: its smallest entries lie in the groups with the least minima."""
+    """Narrow each row down: its smallest entries lie in the groups with the least minima."""
     n, width = values.shape
     stride = width // _GROUP
     if stride < 3 * count:

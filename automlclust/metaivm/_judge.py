@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -46,12 +47,15 @@ class LearnedJudge:
         self.scores: Floats = np.empty(0)
 
     def add(self, labelings: Sequence[Ints]) -> Floats:
-        for start in range(0, len(labelings), _BATCH):
-            table = self._describe(labelings[start : start + _BATCH])
-            self.table = table if self.table is None else self.table.stacked(table)
-            self.scores = np.r_[self.scores, self.first_stage(table)]
+        batches = (labelings[start : start + _BATCH] for start in range(0, len(labelings), _BATCH))
+        return self.add_described(labelings, reduce(Table.stacked, map(self._describe, batches)))
+
+    def add_described(self, labelings: Sequence[Ints], table: Table) -> Floats:
+        scores = self.first_stage(table)
+        self.table = table if self.table is None else self.table.stacked(table)
+        self.scores = np.r_[self.scores, scores]
         self.labelings += labelings
-        return self.scores[len(self.scores) - len(labelings) :]
+        return scores
 
     def first_stage(self, table: Table) -> Floats:
         return self.model.trees["partition"](table)

@@ -1,4 +1,4 @@
-"""How well a partition explains the data as a mixture of Gaussians, whatever the columns' scales."""
+"""How well a partition explains the data as a mixture of Gaussians."""
 
 import numpy as np
 

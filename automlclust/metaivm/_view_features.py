@@ -43,8 +43,8 @@ def neighbour_overlap(views: Sequence[View]) -> Floats:
     near = np.array([view.points.head(_PROBE_ROWS).neighbours[0][:, :8] for view in views])
     marks = np.zeros((len(views), near.shape[1], near.shape[1]), dtype=np.float32)
     np.put_along_axis(marks, near, 1, axis=2)
-    marks = marks.reshape(len(views), -1)
-    return marks @ marks.T / near[0].size
+    flat = marks.reshape(len(views), -1)
+    return flat @ flat.T / near[0].size
 
 
 def _describe(points: Points) -> dict[str, float]:

@@ -44,7 +44,7 @@ class Excerpt:
 
 def _excerpt(rows: Any, encoder: Encoder, sample: Sample) -> Excerpt:
     n_rows, positions, weights = rows.shape[0], sample.positions, sample.weights
-    if len(positions) < n_rows <= _MOST_ROWS_KEPT_WHOLE:
+    if len(np.unique(positions)) < n_rows <= _MOST_ROWS_KEPT_WHOLE:
         positions, weights = np.arange(n_rows), np.ones(n_rows)
     if isinstance(rows, np.ndarray) and encoder.readable(rows[:1]) is None:
         return Excerpt(positions, weights)  # without copying a distance matrix

@@ -100,7 +100,8 @@ def fit_estimates(
     records: Sequence[PoolRecord], lists: Sequence[Shortlist], scores: Sequence[Floats]
 ) -> dict[str, Trees]:
     winners = [
-        listed.table.take([score.argmax()]) for listed, score in zip(lists, scores, strict=True)
+        listed.table.take([int(score.argmax())])
+        for listed, score in zip(lists, scores, strict=True)
     ]
     reached = np.array(
         [listed.quality[s.argmax()] for listed, s in zip(lists, scores, strict=True)]
@@ -113,9 +114,10 @@ def fit_estimates(
     }
     searched = [i for i, listed in enumerate(lists) if listed.round is not None]
     gains = np.array([abs(final[lists[i].record] - reached[i]) for i in searched])
-    small = {"rounds": 200, "max_depth": 5, "min_child_weight": 10}
     return {
-        "confidence": fit_trees(winners, [reached * has_clusters], **small),
+        "confidence": fit_trees(
+            winners, [reached * has_clusters], rounds=200, max_depth=5, min_child_weight=10
+        ),
         "no_clusters": fit_trees(
             winners, [~has_clusters], rounds=250, max_depth=4, objective="binary:logistic"
         ),

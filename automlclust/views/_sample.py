@@ -24,7 +24,7 @@ class Sample:
     Attributes
     ----------
     positions
-        Where each row stands in the input.
+        Where each row stands in the input. Equal rows share one position.
     weights
         How many input rows each one stands for.
     twins
@@ -85,7 +85,7 @@ def _thinned(counts: Ints) -> Ints:
     """Keep repeats in proportion, but so few that a row's neighbours are not just its copies."""
     most = max(6, 120 // len(counts))
     shrink = min(1.0, most / np.quantile(counts, 0.95))
-    return np.clip(np.round(counts * shrink), 1, most).astype(np.intp)
+    return np.clip(np.round(counts * shrink), np.minimum(counts, most // 6), most).astype(np.intp)
 
 
 def _rare_rows(reserve: Floats, chosen: Ints, encoder: Encoder) -> Ints:
