@@ -45,8 +45,9 @@ def pool_verdict(model: Model, table: Table, labelings: Sequence[Ints]) -> Verdi
     scores = model.trees["pool"](table)
     winner = table.take([int(scores.argmax())])
     confidence = float(np.clip(model.trees["confidence"](winner)[0], 0, 1))
-    # Sizeable parts with no edge between them are never one community.
-    is_split = winner["n_components"][0] > 1
+    # Sizeable parts with no edge between them are never one community. Nor are groups whose
+    # attributes tell more about a node than it takes to name its group.
+    is_split = winner["n_components"] > 1 or winner["attribute_evidence"] > winner["entropy"]
     no_clusters = 0.0 if is_split else float(model.trees["no_clusters"](winner)[0])
     return Verdict(scores - scores.max() + confidence, confidence, no_clusters)
 

@@ -15,10 +15,10 @@ _WEIGHTED_SHARE = 0.15
 _ATTRIBUTED_SHARE = 0.25
 _ATTRIBUTED_CITATION_SHARE = 0.55
 # Of the attributed graphs: those whose edges say little, and those whose attributes say nothing.
-_REWIRED_SHARE = 0.25
+_REWIRED_SHARE = 0.33
 _IRRELEVANT_SHARE = 0.2
 # Of the rewired graphs.
-_EDGELESS_SHARE = 0.25
+_EDGELESS_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,8 @@ def generate(seed: int) -> LabelledGraph:
         is_rewired = role > 1 - _REWIRED_SHARE and draft.y.any()
         if is_rewired:
             degree = between(rng, 2.5, 8) * (rng.random() > _EDGELESS_SHARE)
-            edges = wire(rng, rng.lognormal(0, 1, n), degree, [(draft.y, rng.uniform(0, 0.15))])
+            activity = rng.lognormal(0, max(rng.uniform(-0.5, 1.3), 0), n)
+            edges = wire(rng, activity, degree, [(draft.y, rng.uniform(0, 0.15))])
             draft, name = Draft(edges, draft.y), "rewired"
         if draft.y.any() or not groups.any():
             subgroups = groups if draft.subgroups is None else draft.subgroups

@@ -67,7 +67,7 @@ def graph_record(model: Model | None, seed: int) -> GraphRecord | None:
     )
 
 
-def fit_model(records: Sequence[GraphRecord], rounds: int = 400) -> Model:
+def fit_model(records: Sequence[GraphRecord], rounds: int = 350) -> Model:
     tables = [pool_table(record.table, record.labelings) for record in records]
     has_clusters = np.array([record.has_clusters for record in records])
     reached = [quality(r.agreement) * r.has_clusters for r in records]
