@@ -73,13 +73,11 @@ def fit_model(records: Sequence[GraphRecord], rounds: int = 350) -> Model:
     reached = [quality(r.agreement) * r.has_clusters for r in records]
     taught = np.flatnonzero(has_clusters).tolist()
     targets = [reached[i] - reached[i].max() for i in taught]
-    # Only the order near the top decides the winner.
-    weights = [0.2 + np.exp(target / 0.1) for target in targets]
-    settings: dict[str, Any] = {"max_depth": 6, "min_child_weight": 30}
+    settings: dict[str, Any] = {"ranks": True, "max_depth": 6, "min_child_weight": 30}
     partition = fit_trees(
-        [records[i].table for i in taught], targets, weights, rounds=80, eta=0.15, **settings
+        [records[i].table for i in taught], targets, rounds=80, eta=0.15, **settings
     )
-    pool = fit_trees([tables[i] for i in taught], targets, weights, rounds=rounds, **settings)
+    pool = fit_trees([tables[i] for i in taught], targets, rounds=rounds, **settings)
 
     # The leaders stand in for the winner, which would be too good on graphs already seen.
     leaders = [np.argsort(-pool(table))[:4] for table in tables]
