@@ -146,6 +146,7 @@ def social(rng: Generator) -> Draft:
     n, degree = int(between(rng, 30, 300)), between(rng, 3.5, 10)
     y = _communities(rng, n, 8, rng.uniform(0, 0.6), typical=14)
     circles = _subgroups(rng, y, between(rng, 6, 25))
+    levels: list[tuple[Ints, Floats | float]]
     levels = [(circles, rng.uniform(0, 0.55)), (y, _cohesion(rng, y, degree, 0.08))]
     edges = wire(rng, rng.lognormal(0, rng.uniform(0.2, 0.9), n), degree, levels)
     return Draft(_with_triangles(rng, edges, n, rng.uniform(0.1, 0.7)), y, circles)
