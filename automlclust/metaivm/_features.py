@@ -11,6 +11,7 @@ from automlclust.metaivm._graph_features import graph_features
 from automlclust.metaivm._likelihood_features import likelihood_features
 from automlclust.metaivm._partitions import Partitions
 from automlclust.metaivm._shape_features import shape_features
+from automlclust.metaivm._tree_features import tree_features
 
 SCORED_VIEWS = 3
 
@@ -74,4 +75,5 @@ def _view_features(points: Points, parts: Partitions) -> dict[str, Floats | floa
         "repeats": float(np.mean(points.neighbours[1][:, 0] == 0)),
         **graph_features(points, parts),
         **shape_features(points, parts),
+        **tree_features(points, parts),
     }

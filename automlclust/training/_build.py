@@ -24,9 +24,9 @@ from automlclust.training._warm_start import (
 
 # The first seed and the number of generated data sets for each step.
 _SEEDS = {
-    "views": (0, 3000),
-    "menu": (100_000, 1500),
-    "first_pools": (200_000, 500),
+    "views": (0, 2400),
+    "menu": (100_000, 1200),
+    "first_pools": (200_000, 400),
     "pools": (300_000, 6000),
     "indices": (400_000, 1000),
 }

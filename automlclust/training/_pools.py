@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from automlclust._typing import Floats, Ints
+from automlclust.geometry import principal_axes
 from automlclust.indices import INDICES
 from automlclust.inputs import as_rows, fit_encoder
 from automlclust.metaivm import LearnedJudge, MetaIVM, Verdict
@@ -17,6 +18,7 @@ from automlclust.metaivm._pool_features import COMPARED_ROWS
 from automlclust.search import Demands, Effort, Problem
 from automlclust.training._quality import agreement, quality
 from automlclust.training.generator import generate
+from automlclust.training.paper import paper_features
 
 _COUNT_GIVEN_SHARE = 0.12
 _BUDGET = 44
@@ -36,6 +38,8 @@ class PoolRecord:
         The target. Without true clusters it rewards an even, compact segmentation.
     rounds
         The size of the pool after each batch of trials.
+    paper_features
+        The 28 features of the MetaIVM paper, for the baseline.
     """
 
     family: str
@@ -45,6 +49,7 @@ class PoolRecord:
     agreement: Floats
     quality: Floats
     rounds: tuple[int, ...]
+    paper_features: Floats
 
 
 class _Recorder(LearnedJudge):
@@ -90,7 +95,13 @@ def pool_record(problem: Problem, judge: _Recorder, y: Ints, family: str) -> Poo
         compactness = np.nan_to_num([index(labels.astype(np.intp)) for labels in judge.labelings])
         target = 0.2 * compactness / (compactness.max() + 1e-12)
     heads = np.array([labels[:COMPARED_ROWS] for labels in judge.labelings], dtype=np.int16)
-    return PoolRecord(family, has_clusters, judge.table, heads, agreements, target, judge.rounds)
+    X = problem.sample.X
+    if X.shape[1] > 200:  # as in the paper
+        X = (X - X.mean(axis=0)) @ principal_axes(X[:1000] - X.mean(axis=0))[0][:, :50]
+    baseline = paper_features(X, judge.labelings).astype(np.float32)
+    return PoolRecord(
+        family, has_clusters, judge.table, heads, agreements, target, judge.rounds, baseline
+    )
 
 
 def generated_pool(model: Model, seed: int) -> PoolRecord | None:

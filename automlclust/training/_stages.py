@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from automlclust.training._boosting import fit_trees
 from automlclust.training._pools import PoolRecord
 
 _FOLDS = 2
-_ROWS_PER_POOL = 70
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,37 +26,18 @@ class Shortlist:
     quality: Floats
 
 
-def _emphasis(shortfall: Floats) -> Floats:
-    """Only the order near the top decides the winner."""
-    return 0.25 + np.exp(shortfall / 0.1)
-
-
 def fit_first_stage(
-    records: Sequence[PoolRecord], rounds: int = 500, start: Trees | None = None
+    records: Sequence[PoolRecord], rounds: int = 700, start: Trees | None = None
 ) -> Trees:
-    rng = np.random.default_rng(0)
-    tables, targets = [], []
-    for record in records:
-        shortfall = record.quality - record.quality.max()
-        kept = rng.permutation(len(shortfall))[:_ROWS_PER_POOL]
-        tables.append(record.table.take(kept))
-        targets.append(_stretched(shortfall[kept]))
-    weights = [_emphasis(target) for target in targets]
-    return fit_trees(
-        tables,
-        targets,
-        weights,
-        rounds=rounds,
-        start=start,
-        max_depth=7,
-        min_child_weight=40,
-        eta=0.08,
-    )
+    return _fit_ranker(records, rounds, start, max_depth=7, min_child_weight=100, eta=0.07)
 
 
-def _stretched(shortfall: Floats) -> Floats:
-    """Spend less effort on telling bad partitions from terrible ones."""
-    return -0.4 * np.log1p(-shortfall / 0.4)
+def _fit_ranker(
+    pools: Sequence[PoolRecord | Shortlist], rounds: int, start: Trees | None, **settings: Any
+) -> Trees:
+    shortfalls = [pool.quality - pool.quality.max() for pool in pools]
+    tables = [pool.table for pool in pools]
+    return fit_trees(tables, shortfalls, rounds=rounds, ranks=True, start=start, **settings)
 
 
 def shortlists(records: Sequence[PoolRecord], scores: Sequence[Floats]) -> list[Shortlist]:
@@ -82,18 +63,7 @@ def _parts(record: PoolRecord, rng: np.random.Generator) -> Iterator[tuple[int |
 def fit_second_stage(
     lists: Sequence[Shortlist], rounds: int = 600, start: Trees | None = None
 ) -> Trees:
-    targets = [_stretched(listed.quality - listed.quality.max()) for listed in lists]
-    tables, weights = [listed.table for listed in lists], [_emphasis(t) for t in targets]
-    return fit_trees(
-        tables,
-        targets,
-        weights,
-        rounds=rounds,
-        start=start,
-        max_depth=6,
-        min_child_weight=60,
-        eta=0.05,
-    )
+    return _fit_ranker(lists, rounds, start, max_depth=6, min_child_weight=300, eta=0.04)
 
 
 def fit_estimates(

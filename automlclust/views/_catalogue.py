@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from automlclust._typing import Floats
+from automlclust._typing import Floats, Mask
 from automlclust.geometry import MAX_AXES, Points, principal_axes
 from automlclust.inputs import Layout
 from automlclust.views._columns import standardizer, straightening_bends, structure_weights
@@ -64,6 +64,14 @@ class _Builder:
     def focused(self) -> Projection:
         return self._capped(self._weighted(self.tamed, structure_weights(self.Z[:1000])))
 
+    def continuous(self) -> Projection:
+        # Every step of a flag or a code is a clean gap, which would outshine the measurements.
+        steps = np.where(
+            self.layout.measured, np.diff(self.ordered, axis=0).max(axis=0, initial=0), 1.4
+        )
+        gains = np.where(self.is_discrete, 0.6 / np.maximum(steps, 0.6), 1)
+        return self._capped(self._weighted(self.tamed, gains))
+
     def unit(self) -> Projection:
         tamed = standardizer(unit_rows(self.X), self.layout.measured, unit_input=True)
         return self._capped(self._in_own_units(tamed))
@@ -94,6 +102,7 @@ class _Builder:
             "range": scalable and 2 < d <= MAX_AXES,
             "log": scalable and np.mean(self.bends[1] > 0) > 0.1,
             "focused": not self._trusts_units and d > 2,
+            "continuous": scalable and 0 < self.is_discrete.sum() < d,
             "unit": scalable and kind == "numeric" and d > 2,
             "reduced": d > 4,
             "whitened": kind != "mixed" and d > 1,
@@ -104,6 +113,15 @@ class _Builder:
     @cached_property
     def bends(self) -> Floats:
         return straightening_bends(self.Z[:500], self.layout.measured)
+
+    @cached_property
+    def ordered(self) -> Floats:
+        return np.sort(self.Z[:500], axis=0)
+
+    @cached_property
+    def is_discrete(self) -> Mask:
+        n_values = 1 + np.count_nonzero(np.diff(self.ordered, axis=0), axis=0)
+        return (n_values <= min(6, len(self.ordered) // 5)) | ~self.layout.measured
 
     @cached_property
     def base(self) -> Projection:
@@ -167,6 +185,7 @@ _RECIPES: dict[str, Callable[[_Builder], Projection]] = {
     "range": _Builder.range,
     "log": _Builder.log,
     "focused": _Builder.focused,
+    "continuous": _Builder.continuous,
     "unit": _Builder.unit,
     "reduced": _Builder.reduced,
     "whitened": _Builder.whitened,

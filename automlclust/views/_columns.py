@@ -28,6 +28,7 @@ def standardizer(X: Floats, measured: Mask, unit_input: bool = False) -> Project
 def straightening_bends(Z: Floats, measured: Mask) -> Floats:
     """Return, for each clearly skewed column, the origin and width that remove most skew."""
     bends = np.zeros((2, Z.shape[1]))
+    Z = np.clip(Z, *np.sort(Z, axis=0)[[len(Z) // 100, -1 - len(Z) // 100]])  # outliers are no skew
     skew = _skew(Z)
     columns = np.flatnonzero(measured & (np.abs(skew) > 0.8))
     Z, skew = Z[:, columns], skew[columns]

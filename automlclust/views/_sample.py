@@ -14,7 +14,8 @@ from automlclust.views._columns import standardizer
 _RESERVE_ROWS = 30_000
 _RESERVE_CELLS = 4_000_000
 _MIN_RARE_ROWS = 8
-_MAX_RARE_ROWS = 40
+_MAX_RARE_ROWS = 300
+_ENOUGH_SAMPLED = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,9 @@ def draw_sample(rows: Any, encoder: Encoder, seed: int, min_size: int = 0) -> Sa
     weights = np.full(len(chosen), n / len(chosen))
     is_complete = len(in_reserve) == n and np.isin(keys, keys[chosen]).all()
     if len(reserve) > 3 * size:
-        rare = np.setdiff1d(_rare_rows(reserve, chosen, encoder), chosen)
-        chosen, weights = np.r_[chosen, rare], np.r_[weights, np.full(len(rare), n / len(reserve))]
+        rare = _rare_rows(reserve, chosen, encoder)
+        chosen = np.union1d(chosen, rare)
+        weights = n / np.where(np.isin(chosen, rare), len(reserve), size)
 
     _, first, group = np.unique(keys[chosen], return_index=True, return_inverse=True)
     group_weights = np.bincount(group, weights)
@@ -92,10 +94,10 @@ def _rare_rows(reserve: Floats, chosen: Ints, encoder: Encoder) -> Ints:
     """Find rows that lie close to each other and far from nearly all of the sample."""
     Z = standardizer(reserve[chosen[:2000]], encoder.layout.measured)(reserve)
     Z *= encoder.layout.weights
-    landmarks = Z[chosen[:: max(1, len(chosen) // 400)]]
-    # The third nearest, because a rare group may hold a landmark or two by luck.
-    remoteness = RowIndex(landmarks).nearest(Z, 3)[1][:, -1]
-    remote = np.argsort(-remoteness, kind="stable")[: len(Z) // 50]
+    # A cheap first pass. The third nearest, because a rare group may hold two landmarks by luck.
+    remoteness = RowIndex(Z[chosen[:: len(chosen) // 600]]).nearest(Z, 3)[1][:, -1]
+    remote = np.argsort(-remoteness, kind="stable")[: len(Z) // 20]
+    remoteness = RowIndex(Z[chosen]).nearest(Z[remote], _ENOUGH_SAMPLED)[1][:, -1]
     peers, spans = RowIndex(Z[remote]).nearest(Z[remote], _MIN_RARE_ROWS)
-    grouped = np.flatnonzero(spans[:, -1] < 0.5 * remoteness[remote])
-    return remote[np.unique(peers[grouped[: 5 * _MAX_RARE_ROWS]])]
+    grouped = np.flatnonzero(spans[:, -1] < 0.5 * remoteness)
+    return remote[np.unique(peers[grouped[:_MAX_RARE_ROWS]])]

@@ -63,7 +63,7 @@ class Family:
     draw : callable
         Takes a random generator and a row count to aim for; returns rows and labels.
     weight : float
-        The family's share of all draws, in percent.
+        The family's share of all draws, roughly in percent.
     rows : tuple of int
         The least, the likeliest and the largest row count to aim for.
     """
@@ -78,7 +78,7 @@ _ANY = (20, 1500, MAX_ROWS)
 _SOME = (100, 900, MAX_ROWS)
 _MANY = (800, 2500, MAX_ROWS)
 _TABLE = (50, 900, MAX_ROWS)
-_TEXTS = (700, 2500, 4500)
+_TEXTS = (700, 3000, MAX_ROWS)
 
 _FAMILIES = (
     Family("mixture", _mixtures.gaussians, 4.5, _ANY),
@@ -89,6 +89,9 @@ _FAMILIES = (
     Family("mixture", _mixtures.dense_and_sparse, 1.25, _SOME),
     Family("mixture", _mixtures.nested, 1.25, _SOME),
     Family("mixture", _mixtures.blobs_in_noise, 1, (200, 1000, MAX_ROWS)),
+    Family("mixture", _mixtures.few_rows, 1.5, (8, 12, 24)),
+    Family("scene", _scenes.enclosures, 1.5, (500, 2000, MAX_ROWS)),
+    Family("scene", _scenes.walks, 0.75, (400, 2000, MAX_ROWS)),
     Family("scene", _scenes.mixed_shapes, 3.5, _SOME),
     Family("scene", _scenes.shapes_in_noise, 3, (400, 3000, MAX_ROWS)),
     Family("scene", _scenes.worms, 1.25, (300, 2000, MAX_ROWS)),
@@ -105,11 +108,12 @@ _FAMILIES = (
     Family("scene", _patterns.stripes, 2, _SOME),
     Family("scene", _patterns.tangles, 1, _SOME),
     Family("scene", _patterns.crossings, 1.25, (150, 600, 3000)),
-    Family("table", _tables.linear_factors, 3.5, (30, 600, MAX_ROWS)),
-    Family("table", _tables.subclasses, 2.5, _TABLE),
+    Family("table", _tables.linear_factors, 3, (30, 600, MAX_ROWS)),
+    Family("table", _tables.subclasses, 2, _TABLE),
     Family("table", _tables.skewed_units, 3, _TABLE),
     Family("table", _tables.network_features, 2.5, _SOME),
     Family("table", _tables.morphometrics, 2.5, (50, 300, 4000)),
+    Family("table", _tables.derived_columns, 3, (100, 1500, MAX_ROWS)),
     Family("table", _tables.spectra, 1.5, (50, 300, 2500)),
     Family("table", _tables.continuum, 1.5, _TABLE),
     Family("table", _tables.image_manifolds, 4.5, (300, 2000, MAX_ROWS)),
@@ -119,11 +123,11 @@ _FAMILIES = (
     Family("table", _discrete.counts, 1, _TABLE),
     Family("table", _discrete.ratings, 1.5, _TABLE),
     Family("table", _discrete.categories, 1.75, _TABLE),
-    Family("table", _discrete.mixed_types, 1.25, _TABLE),
+    Family("table", _discrete.mixed_types, 2.5, _TABLE),
     Family("table", _discrete.duplicates, 1, _TABLE),
-    Family("embedding", _embeddings.broad_topics, 3.75, _TEXTS),
-    Family("embedding", _embeddings.intents, 3.75, _TEXTS),
-    Family("embedding", _embeddings.short_texts, 1.5, _TEXTS),
+    Family("embedding", _embeddings.broad_topics, 3.25, _TEXTS),
+    Family("embedding", _embeddings.intents, 2.5, _TEXTS),
+    Family("embedding", _embeddings.short_texts, 1.25, _TEXTS),
     Family("subspace", _mixtures.among_noise_columns, 3.5, _SOME),
     Family("subspace", _mixtures.among_correlated_columns, 1.5, _SOME),
     Family("structureless", _structureless.one_gaussian, 3.75, _ANY),

@@ -62,9 +62,10 @@ def mixed_types(rng: Rng, n: int) -> Sample:
     X, y = measurements(rng, n, 15)
     X = as_recorded(rng, X)
     X = pick(rng, [X, standardized(X), in_unit_range(X)])
-    related = _answers(rng, y, log_int(rng, 2, 10), 5, one_hot=True, signal=0.6)
+    related = _answers(rng, y, log_int(rng, 1, 8), 5, one_hot=chance(rng, 0.7), signal=0.6)
     unrelated = rng.random((n, rng.integers(4))) < rng.uniform(0.1, 0.5)
-    return np.hstack([X, related, unrelated]), y
+    codes = rng.integers(rng.integers(2, 5), size=(n, rng.integers(3)))
+    return np.hstack([X, related, unrelated, codes]), y
 
 
 def duplicates(rng: Rng, n: int) -> Sample:

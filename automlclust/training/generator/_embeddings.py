@@ -9,7 +9,9 @@ from automlclust.training.generator._parts import (
     Rng,
     Sample,
     apportion,
+    batches,
     chance,
+    cloud,
     labels_of,
     log_int,
     log_uniform,
@@ -50,29 +52,43 @@ def _encoded(rng: Rng, content: Floats, y: Ints, decay: float, blur: float) -> S
     return unit_rows(Z @ rng.normal(size=(_RANK, d))), y
 
 
+def _variations(rng: Rng, groups: Ints, rank: int, decay: float) -> Floats:
+    """Let each group's rows vary along a few directions of the group's own."""
+    axes = _meanings(rng, (groups.max() + 1) * rank, decay).reshape(-1, rank, _RANK)
+    amounts = unit_rows(cloud(rng, len(groups), rank, pick(rng, ["gaussian", "skewed"])))
+    return np.einsum("ij,ijk->ik", amounts, axes[groups])
+
+
+def _of_batches(rng: Rng, groups: Ints, decay: float) -> Floats:
+    return _meanings(rng, groups.max() + 1, decay)[groups]
+
+
 def broad_topics(rng: Rng, n: int) -> Sample:
-    """A few topics, each a loose family of many sub-topics."""
+    """A few topics, each a loose family of sub-topics, with several texts on each story."""
     k, decay = log_int(rng, 3, 24), rng.uniform(0.3, 0.6)
     y = _topic_labels(rng, n, k)
     fields = _meanings(rng, k, decay)[rng.integers(max(2, k // 2), size=k)]
     topics = unit_rows(_meanings(rng, k, decay) + rng.uniform(0, 0.9) * fields)
-    count = log_int(rng, 5, 60)
-    popularity = np.arange(1.0, count + 1) ** -rng.uniform(0.2, 0.9)
-    subtopic = y * count + rng.choice(count, n, p=popularity / popularity.sum())
-    content = topics[y] + rng.uniform(0.6, 1.4) * _meanings(rng, k * count, decay)[subtopic]
-    return _encoded(rng, content, y, decay, blur=rng.uniform(0.5, 1.1))
+    subtopics = batches(rng, y, n / k / log_uniform(rng, 2.5, 30))
+    content = topics[y] + rng.uniform(0.5, 1.3) * _of_batches(rng, subtopics, decay)
+    content += rng.uniform(0.2, 0.9) * _variations(rng, y, log_int(rng, 4, 20), decay)
+    stories = batches(rng, subtopics, log_uniform(rng, 1, 8))
+    content += rng.uniform(0.2, 1.2) * _of_batches(rng, stories, decay)
+    # Some stories belong to two topics, and some are filed under the wrong one.
+    content += 0.7 * topics[rng.integers(k, size=n)[stories % n]] * (rng.random(n) < 0.25)[:, None]
+    return _encoded(rng, content, y, decay, blur=log_uniform(rng, 0.15, 0.8))
 
 
 def intents(rng: Rng, n: int) -> Sample:
     """Many tight topics, grouped in domains, each with a few ways to phrase it."""
-    k, decay = log_int(rng, 15, min(150, n // 16)), rng.uniform(0.3, 0.6)
+    k, decay = int(rng.integers(18, min(160, n // 20) + 1)), rng.uniform(0.3, 0.6)
     y = _topic_labels(rng, n, k)
     domains = _meanings(rng, k, decay)[rng.integers(log_int(rng, 3, k // 3), size=k)]
     topics = unit_rows(rng.uniform(0.5, 1.3, (k, 1)) * _meanings(rng, k, decay) + domains)
-    count = log_int(rng, 2, 8)
-    phrasing = _meanings(rng, k * count, decay)[y * count + rng.integers(count, size=n)]
-    content = topics[y] + rng.uniform(0.3, 0.8) * phrasing
-    return _encoded(rng, content, y, decay, blur=rng.uniform(0.4, 1))
+    phrasings = batches(rng, y, log_uniform(rng, 3, 15))
+    content = topics[y] + rng.uniform(0.2, 0.7) * _of_batches(rng, phrasings, decay)
+    content += rng.uniform(0.2, 0.7) * _variations(rng, y, log_int(rng, 2, 8), decay)
+    return _encoded(rng, content, y, decay, blur=log_uniform(rng, 0.15, 0.8))
 
 
 def short_texts(rng: Rng, n: int) -> Sample:

@@ -9,6 +9,7 @@ from automlclust.training.generator._parts import (
     Rng,
     Sample,
     any_law,
+    apportion,
     chance,
     cloud,
     cluster_sizes,
@@ -221,3 +222,11 @@ def among_correlated_columns(rng: Rng, n: int) -> Sample:
     common = wave(rng, cloud(rng, n, log_int(rng, 2, 8)), d, 0.25)
     noise = common / common.std() * rng.uniform(0.3, 0.9) + 0.7 * cloud(rng, n, d)
     return _hidden(rng, X, noise), y
+
+
+def few_rows(rng: Rng, n: int) -> Sample:
+    """A handful of rows in tight groups, some of them far off by themselves."""
+    k, d = log_int(rng, 2, min(4, n // 3)), log_int(rng, 1, 12)
+    y = labels_of(apportion(n, np.where(rng.random(k) < 0.5, 1e-6, 1), 1))
+    X = rng.normal(size=(k, d))[y] + rng.normal(size=(n, d)) * log_uniform(rng, 1e-5, 0.1)
+    return X, y

@@ -129,3 +129,20 @@ def categorical(rng: Rng, weights: Floats) -> Ints:
     """Draw one index along the last axis, in proportion to the weights."""
     edges = np.cumsum(weights, axis=-1)
     return np.sum(edges < rng.random((*edges.shape[:-1], 1)) * edges[..., -1:], axis=-1)
+
+
+def batches(rng: Rng, y: Ints, usual_size: float) -> Ints:
+    """Split each class into unequal groups, such as one subject's records, numbered from 0."""
+    groups, count = np.empty(len(y), int), 0
+    for label in np.unique(y):
+        rows = y == label
+        weights = rng.lognormal(0, 0.8, max(1, round(rows.sum() / usual_size)))
+        groups[rows] = count + rng.choice(len(weights), rows.sum(), p=weights / weights.sum())
+        count += len(weights)
+    return groups
+
+
+def shared_within(rng: Rng, X: Floats, groups: Ints, share: float) -> Floats:
+    """Let each group's rows have this share of their variance in common."""
+    _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
+    return np.sqrt(share) * X[first][inverse] + np.sqrt(1 - share) * rng.permutation(X)

@@ -221,3 +221,36 @@ def gradients(rng: Rng, n: int) -> Sample:
         return rng.choice(candidates, size, replace=False, p=weights / weights.sum())
 
     return _composition(rng, n, [fading], 6, log_uniform(rng, 3, 7))
+
+
+def enclosures(rng: Rng, n: int) -> Sample:
+    """Long walls, frames and combs of even density, with small figures in their hollows."""
+    cells = int(rng.integers(3, 4 + int(np.sqrt(n) / 10)))
+    # Regions are trees on a coarse grid, drawn as corridors through the cells' centres.
+    ids = np.arange(cells * cells).reshape(cells, cells)
+    doors = np.r_[
+        np.c_[ids[:-1].ravel(), ids[1:].ravel()], np.c_[ids[:, :-1].ravel(), ids[:, 1:].ravel()]
+    ]
+    centres = np.indices(ids.shape).reshape(2, -1).T
+    on_rim = np.isin(centres, [0, cells - 1]).any(axis=1)
+    order = rng.random(len(doors)) - chance(rng, 0.5) * on_rim[doors].all(axis=1)
+    owner, k = ids.ravel().copy(), log_int(rng, 2, min(7, cells * cells // 2))
+    boxes = [(centre, centre, cell) for cell, centre in enumerate(centres)]
+    for first, second in doors[np.argsort(order)]:
+        if owner[first] != owner[second] and len(set(owner)) > k:
+            owner[owner == owner[second]] = owner[first]
+            boxes.append((centres[first], centres[second], first))
+    half, X = rng.uniform(0.15, 0.32), rng.uniform(-0.5, cells - 0.5, (6 * n, 2))
+    y = np.full(len(X), NOISE)
+    for low, high, cell in boxes:
+        y[np.all((low - half < X) & (high + half > X), axis=1)] = owner[cell]
+    kept = np.flatnonzero(y != NOISE)[:n]
+    return X[kept] * [1, rng.uniform(0.7, 1)], y[kept]
+
+
+def walks(rng: Rng, n: int) -> Sample:
+    """Random walks: lumpy at every scale, yet each plainly one piece."""
+    sizes = cluster_sizes(rng, n, log_int(rng, 2, 7), 40, 3)
+    step = log_int(rng, 1, 6)
+    paths = [np.cumsum(rng.normal(size=(size * step, 2)), axis=0)[::step] for size in sizes]
+    return arranged(rng, paths, rng.uniform(8, 25))

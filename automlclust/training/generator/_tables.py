@@ -9,9 +9,11 @@ from automlclust.training.generator._parts import (
     Rng,
     Sample,
     apportion,
+    batches,
     chance,
     cloud,
     cluster_sizes,
+    directions,
     labels_of,
     log_int,
     log_uniform,
@@ -19,6 +21,7 @@ from automlclust.training.generator._parts import (
     principal_scores,
     ratios,
     rotation,
+    shared_within,
     standardized,
     unit_rows,
     wave,
@@ -47,14 +50,31 @@ def latent_classes(rng: Rng, y: Ints, d: int, distance: float, modes: int = 1) -
     Z = class_centres(rng, k, d, distance)[y]
     law = pick(rng, ["gaussian", "gaussian", "heavy", "skewed"])
     aspect, spreads = log_uniform(rng, 1.2, 6), ratios(rng, log_uniform(rng, 1.1, 3.5), k)
+    flaws = [pick(rng, [0, rng.uniform(0, most)]) for most in (0.9, 0.6)]
+    flaws.append(pick(rng, [0, 0, rng.uniform(0.4, 0.97)]))
     for label, size in enumerate(np.bincount(y)):
         axes = unit_rows(ratios(rng, aspect, d)) * np.sqrt(d) * spreads[label]
-        rows = cloud(rng, size, d, law) * axes @ rotation(rng, d)
+        rows = _irregular(rng, cloud(rng, size, d, law), *flaws) * axes @ rotation(rng, d)
         count = log_int(rng, 1, modes)
         offsets = rng.normal(0, rng.uniform(0.3, 0.8) * distance / np.sqrt(d), (count, d))
         offsets = offsets[rng.choice(count, size, p=rng.dirichlet(np.full(count, 2)))]
         Z[y == label] += rows + offsets - offsets.mean(axis=0)
+    if chance(rng, 0.15):
+        # A condition, such as sex or site, that splits every class a little.
+        levels = rng.integers(rng.integers(2, 5), size=len(y))
+        Z += directions(rng, 5, d)[levels] * distance * rng.uniform(0.15, 0.55)
     return Z
+
+
+def _irregular(rng: Rng, rows: Floats, bend: float, flare: float, lumpiness: float) -> Floats:
+    """Real classes are curved, have a dense core with a wide fringe, and come in batches."""
+    n, d = rows.shape
+    groups = batches(rng, np.zeros(n), log_uniform(rng, 2, max(3, n / 6)))
+    rows = shared_within(rng, rows, groups, lumpiness)
+    rows = (1 - 0.8 * bend) * rows + bend * wave(rng, rows[:, : max(1, d // 3)], d, 0.6)
+    rows = rows * np.exp(flare * np.clip(rows[:, :1] / (rows[:, 0].std() + 1e-9), -3, 3))
+    rows = rows - rows.mean(axis=0)
+    return rows / max(rows.std(), 1e-9)
 
 
 def observed(rng: Rng, Z: Floats, d: int, noise: float) -> Floats:
@@ -76,7 +96,7 @@ def measurements(rng: Rng, n: int, most_columns: int = 60, modes: int = 1) -> Sa
     d = log_int(rng, 4, most_columns)
     q = log_int(rng, 2 + y.max() // 6, min(d, 15))
     Z = latent_classes(rng, y, q, log_uniform(rng, 2, 6), modes)
-    return observed(rng, Z, d, log_uniform(rng, 0.15, 0.9)), y
+    return observed(rng, Z, d, log_uniform(rng, 0.06, 0.9)), y
 
 
 def linear_factors(rng: Rng, n: int) -> Sample:
@@ -121,6 +141,18 @@ def morphometrics(rng: Rng, n: int) -> Sample:
     return (rounded(rng, X, 1, 30) if chance(rng, 0.4) else X), y
 
 
+def derived_columns(rng: Rng, n: int) -> Sample:
+    """Areas, ratios and the like, computed without noise from a few measurements."""
+    y = class_labels(rng, n, most=10)
+    q = log_int(rng, 2, 5)
+    Z = standardized(latent_classes(rng, y, q, log_uniform(rng, 2, 5)))
+    powers = rng.choice([-1, 0, 0, 0.5, 1, 1, 2], (q, log_int(rng, 2, 20)))
+    logs = np.c_[Z, Z @ powers]
+    logs += rng.normal(size=logs.shape) * pick(rng, [0.01, 0.05]) * ratios(rng, 30, logs.shape[1])
+    X = np.exp(np.clip(logs, -8, 8) * rng.uniform(0.05, 0.3))
+    return as_recorded(rng, X, units=0.8), y
+
+
 def spectra(rng: Rng, n: int) -> Sample:
     """Smooth curves with class-specific peaks, on a varying baseline and gain."""
     y = class_labels(rng, n, most=12)
@@ -157,11 +189,12 @@ def image_manifolds(rng: Rng, n: int) -> Sample:
     poses = cloud(rng, n, intrinsic, pick(rng, ["gaussian", "box"])) * unit_rows(decay)
     spectrum = unit_rows(np.arange(1, q + 1) ** -rng.uniform(0.2, 0.7))
     Z += wave(rng, poses, q, 0.7) * spectrum * rng.uniform(0.2, 0.9)
-    curvature = rng.uniform(0.6, 1.6)
+    curvature, flare = rng.uniform(0.6, 1.6), rng.uniform(0, 0.4)
     for label, spread in enumerate(ratios(rng, 2, k)):
         rows = y == label
         styles = rng.normal(0, rng.uniform(0, 0.8), (3, intrinsic)) * unit_rows(decay)
         own = poses[rows] + styles[rng.integers(3, size=rows.sum())]
+        own *= rng.lognormal(0, flare, (len(own), 1))
         sheet = wave(rng, own, q, curvature, terms=30) * spectrum
         Z[rows] += spread * (sheet - sheet.mean(axis=0)) * 1.2
     Z += cloud(rng, n, q, "heavy") * rng.uniform(0.15, 0.6) / np.sqrt(q)
@@ -196,7 +229,11 @@ def single_cells(rng: Rng, n: int) -> Sample:
     for state in range(3):
         drifts = unit_rows(rng.normal(size=(k, d))) * rng.uniform(0.5, 3, (k, 1)) / (1 + state / 2)
         X += cloud(rng, n, 1, "skewed") * drifts[y]
-    X += cloud(rng, n, d, "heavy") * ratios(rng, 2, k)[y, None]
+    if chance(rng, 0.5):
+        # Cell cycle, donor or plate: groups within a type that nobody labels.
+        groups = batches(rng, y, n / k / rng.uniform(1.5, 4))
+        X += directions(rng, groups.max() + 1, d)[groups] * rng.uniform(1, 3.5)
+    X += cloud(rng, n, d, "heavy") * ratios(rng, 2, k)[y, None] * rng.lognormal(0, 0.2, (n, 1))
     return principal_scores(rng, X - X.mean(axis=0), d), y
 
 
@@ -211,6 +248,9 @@ def cytometry(rng: Rng, n: int) -> Sample:
     wobble = cloud(rng, n, d, "skewed") * np.where(levels > 0, -1, 1)[y] + cloud(rng, n, d, "heavy")
     X = (levels + rng.normal(0, 0.07, (k, d)))[y] + 0.7 * spreads[y] * wobble
     X += cloud(rng, n, 1) * rng.uniform(0, 0.12) * levels[y]
+    # Markers that no gate looks at may still be on in part of a population.
+    ungated = rng.random((k, d)) < rng.uniform(0, 0.2)
+    X += ungated[y] * rng.beta(0.6, 1.2, (n, d)) * rng.uniform(0.2, 0.7)
     X = X @ (np.eye(d) + rng.exponential(0.06, (d, d)))
     if chance(rng, 0.2):
         return np.sinh(X * rng.uniform(1, 3)), y
