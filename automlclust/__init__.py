@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from automlclust._estimator import AutoClusterer
-    from automlclust._saving import load
+    from automlclust._loading import load
     from automlclust.algorithms import Algorithm, algorithm
     from automlclust.graphs import GraphClusterer
     from automlclust.metaivm import MetaIVM
@@ -19,7 +19,7 @@ _HOMES = {
     "GraphClusterer": "graphs",
     "MetaIVM": "metaivm",
     "algorithm": "algorithms",
-    "load": "_saving",
+    "load": "_loading",
 }
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import polars as pl
 
 import automlclust
-from automlclust._saving import load_model, save_model
+from automlclust._loading import load_model
+from automlclust._saving import save_model
 from automlclust._typing import Ints
 from automlclust.cli._features import LABEL_COLUMN, features_to_fit, features_to_predict
 from automlclust.cli._readers import read_table
