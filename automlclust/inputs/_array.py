@@ -1,7 +1,7 @@
 """Numeric arrays, and sparse matrices narrow enough to be treated as such."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,15 @@ from scipy import sparse
 from automlclust._typing import Floats, Ints
 from automlclust.inputs._base import Layout
 from automlclust.inputs._cells import read_numbers
+from automlclust.inputs._donors import Donors, donor_count, fit_donors, refuse_infinity
 from automlclust.inputs._keys import matrix_keys, representative_sample
 from automlclust.inputs._rows import blocks
 from automlclust.inputs._screening import (
     CONSTANT,
     EMPTY,
     HEAD_ROWS,
+    NEARLY_EMPTY,
+    is_nearly_empty,
     may_be_identifiers,
     number_reason,
     settle_left_out,
@@ -31,40 +34,26 @@ def dense(rows: Any) -> Floats:
     return rows.toarray() if sparse.issparse(rows) else np.asarray(rows)
 
 
-def fill_gaps(values: Floats, fills: Floats, names: Sequence[Any] | Ints) -> Floats:
-    """Replace NaN by each column's fill, without a copy if there is none. Refuse infinity."""
-    finite = np.isfinite(values)
-    if finite.all():
+def marked_gaps(values: Floats, names: Sequence[Any] | Ints) -> Floats:
+    """Replace NaN by infinity, which no value can be, so that rows with gaps can be hashed."""
+    if np.isfinite(values).all():
         return values
-    infinite = np.isinf(values).any(axis=0)
-    if infinite.any():
-        name = names[int(infinite.argmax())]
-        shown = repr(name) if isinstance(name, str) else name
-        raise ValueError(f"Column {shown} contains infinity (inf). Use NaN for a missing value.")
-    return np.where(finite, values, fills)
+    refuse_infinity(values, names)
+    return np.where(np.isnan(values), np.inf, values)
 
 
 def sample_size(n_columns: int) -> int:
     return int(np.clip(_SAMPLE_CELLS // max(1, n_columns), *_SAMPLE_ROWS))
 
 
-def medians(values: Floats) -> Floats:
-    """Return each column's median, ignoring NaN, or NaN for an empty column."""
-    ordered = np.sort(values.astype(np.float64), axis=0)
-    counts = np.count_nonzero(~np.isnan(ordered), axis=0)
-    columns = np.arange(ordered.shape[1])
-    # Halving first cannot overflow.
-    return ordered[(counts - 1) // 2, columns] / 2 + ordered[counts // 2, columns] / 2
-
-
 @dataclass(frozen=True, eq=False)
 class ArrayEncoder:
-    """Keeps the columns at positions `kept` in their own units, with `fills` for gaps."""
+    """Keeps the columns at positions `kept` in their own units, and fills gaps from `donors`."""
 
     layout: Layout
     left_out: dict[int, str]
     kept: Ints
-    fills: Floats
+    donors: Donors
 
     def encode(self, rows: Any) -> Floats:
         return self._filled(rows).astype(np.float64, copy=False)
@@ -76,18 +65,14 @@ class ArrayEncoder:
         return None
 
     def readable(self, rows: Any) -> pd.DataFrame:
-        return pd.DataFrame(self._selected(rows), columns=self.kept, dtype=float, copy=True)
-
-    def _selected(self, rows: Any) -> Floats:
-        if isinstance(rows, pd.DataFrame):
-            return read_numbers(rows, self.kept)
-        values = dense(rows)
-        return values.take(self.kept, axis=1) if self.left_out else values
+        return pd.DataFrame(
+            _kept_columns(rows, self.kept), columns=self.kept, dtype=float, copy=True
+        )
 
     def _filled(self, rows: Any) -> Floats:
         if not len(self.kept):
             return np.zeros((rows.shape[0], 1))
-        return fill_gaps(self._selected(rows), self.fills, self.kept)
+        return self.donors.fill(_kept_columns(rows, self.kept), self.kept)
 
 
 def fit_array_encoder(
@@ -106,31 +91,40 @@ def fit_array_encoder(
         np.ones(len(multipliers), dtype=bool),
         multipliers,
     )
-    # Until the medians are known, gaps hash as infinity, which no value can be.
-    draft = ArrayEncoder(layout, left_out, kept, np.full(len(kept), np.inf))
-    sample = representative_sample(rows, draft.keys, sample_size(len(kept)))
-    fills = medians(draft._selected(sample))
-    for unseen in np.flatnonzero(np.isnan(fills)):
-        fills[unseen] = medians(_column(rows, kept[unseen])[:, None])[0]
-    return replace(draft, fills=np.nan_to_num(fills))
+    sample = representative_sample(
+        rows,
+        lambda block: matrix_keys(marked_gaps(_kept_columns(block, kept), kept)),
+        donor_count(len(kept)),
+    )
+    donors = fit_donors(_kept_columns(sample, kept), np.zeros(len(kept), dtype=int))
+    return ArrayEncoder(layout, left_out, kept, donors)
+
+
+def _kept_columns(rows: Any, kept: Ints) -> Floats:
+    if isinstance(rows, pd.DataFrame):
+        return read_numbers(rows, kept)
+    values = dense(rows)
+    return values.take(kept, axis=1) if len(kept) < values.shape[1] else values
 
 
 def _reasons_to_leave_out(rows: Any) -> dict[int, str]:
-    # Only columns that have not varied yet are read, so the scan usually ends at once.
-    flat = np.arange(rows.shape[1])
-    low = high = np.full(len(flat), np.nan)
+    # Only columns still in doubt are read, so the scan usually ends early.
+    doubtful = np.arange(rows.shape[1])
+    low = high = np.full(len(doubtful), np.nan)
+    filled = np.zeros(len(doubtful), dtype=int)
     for block in blocks(*rows.shape):
-        values = dense(rows[block][:, flat])
+        values = dense(rows[block][:, doubtful])
         low, high = np.fmin(low, np.fmin.reduce(values)), np.fmax(high, np.fmax.reduce(values))
-        still_flat = ~(low < high) & ~np.isinf(low)
-        flat, low, high = flat[still_flat], low[still_flat], high[still_flat]
-        if not len(flat):
+        filled += np.count_nonzero(~np.isnan(values), axis=0)
+        useless = ~(low < high) | is_nearly_empty(filled, rows.shape[0])
+        still = useless & ~np.isinf(low) & ~np.isinf(high)
+        doubtful, low, high, filled = doubtful[still], low[still], high[still], filled[still]
+        if not len(doubtful):
             break
-    reasons = dict(
-        zip(flat.tolist(), np.where(np.isnan(low), EMPTY, CONSTANT).tolist(), strict=True)
-    )
+    whys = np.select([np.isnan(low), low == high], [EMPTY, CONSTANT], NEARLY_EMPTY)
+    reasons = dict(zip(doubtful.tolist(), whys.tolist(), strict=True))
     suspects = np.flatnonzero(may_be_identifiers(dense(rows[:HEAD_ROWS]).astype(np.float64)))
-    for at in np.setdiff1d(suspects, flat).tolist():
+    for at in np.setdiff1d(suspects, doubtful).tolist():
         if why := number_reason(_column(rows, at), at):
             reasons[at] = why
     return reasons

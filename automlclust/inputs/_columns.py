@@ -20,7 +20,15 @@ from automlclust.inputs._cells import (
     spells_gap,
 )
 from automlclust.inputs._keys import representative_rows, string_keys
-from automlclust.inputs._screening import CONSTANT, EMPTY, IDENTIFIER, number_reason
+from automlclust.inputs._screening import (
+    CONSTANT,
+    EMPTY,
+    IDENTIFIER,
+    NEARLY_EMPTY,
+    is_nearly_empty,
+    is_nearly_unique,
+    number_reason,
+)
 
 MAX_LEVELS = 32
 _PROBED_CELLS = 2_000
@@ -140,5 +148,8 @@ def _study_categories(
     column = Column(name, position, "nominal", tuple(sorted(commonest)))
     if len(tally) < 2:
         return column, CONSTANT if tally else EMPTY
+    if is_nearly_empty(tally.total(), n_rows):
+        return column, NEARLY_EMPTY
     unique = len(tally) > _IDENTIFIER_SHARE * tally.total() and 2 * tally.total() > n_rows
-    return column, IDENTIFIER if unique else None
+    is_code = unique or is_nearly_unique(np.fromiter(tally.values(), dtype=int))
+    return column, IDENTIFIER if is_code else None

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from automlclust._typing import Floats, Mask
+from automlclust._typing import Floats, Ints, Mask
 
 EMPTY = "empty"
+NEARLY_EMPTY = "nearly empty"
 CONSTANT = "constant"
 IDENTIFIER = "identifier"
 ZERO_WEIGHT = "weight 0"
@@ -18,13 +19,17 @@ HEAD_ROWS = 128
 # With fewer rows, measurements are too often distinct and close together by chance.
 _ROWS_TO_BE_SURE = 20
 _NUMBERING_SPREAD = 1.25
+_MIN_FILLED_SHARE = 0.05
+_ROWS_PER_CODE = 4
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 # Matched against a name's words in lower case, joined by spaces.
-_IDENTIFIER_NAME = re.compile(
-    r"(.* )?(id|uid|uuid|guid|key|code|nr)|id .*|index|idx|row ?(names?)?|serial|unnamed 0"
+_ENTITY_NAME = re.compile(
+    r"(.* )?(id|uid|uuid|guid)|id .*"
     r"|(account|case|client|customer|employee|invoice|item|member|order|patient|phone|product"
     r"|record|row|sample|serial|student|subject|ticket|user) ?(id|no|num|number)"
 )
+# These may also name a measurement, such as "lines of code", so they count only without repeats.
+_KEY_NAME = re.compile(r"(.* )?(key|code|nr)|index|idx|row ?(names?)?|serial|unnamed 0")
 
 
 def weights_by_position(
@@ -62,13 +67,30 @@ def settle_left_out(
     """Let the user's weights overrule `reasons`, and keep identifiers if nothing else varies."""
     left_out = {position: why for position, why in reasons.items() if position not in weights}
     left_out |= {position: ZERO_WEIGHT for position, weight in weights.items() if weight == 0}
+    thin = [position for position, why in left_out.items() if why == NEARLY_EMPTY]
+    if len(thin) > n_columns - len(left_out):  # Gaps are the rule here, as in a table of ratings.
+        left_out = {position: why for position, why in left_out.items() if why != NEARLY_EMPTY}
     if len(left_out) == n_columns:
         left_out = {position: why for position, why in left_out.items() if why != IDENTIFIER}
     return dict(sorted(left_out.items()))
 
 
-def has_identifier_name(name: Any) -> bool:
-    return bool(_IDENTIFIER_NAME.fullmatch(" ".join(_WORDS.findall(str(name))).lower()))
+def names_an_entity(name: Any) -> bool:
+    return bool(_ENTITY_NAME.fullmatch(_words(name)))
+
+
+def _words(name: Any) -> str:
+    return " ".join(_WORDS.findall(str(name))).lower()
+
+
+def is_nearly_empty(n_filled: Any, n_rows: int) -> Any:
+    return n_filled < _MIN_FILLED_SHARE * n_rows
+
+
+def is_nearly_unique(counts: Ints) -> bool:
+    """Tell from the rows per value whether values are many, and none of them is common."""
+    few_each = counts.mean() < _ROWS_PER_CODE and counts.max() <= 0.1 * counts.sum()
+    return bool(len(counts) >= _ROWS_TO_BE_SURE and few_each)
 
 
 def may_be_identifiers(head: Floats) -> Mask:
@@ -93,10 +115,14 @@ def number_reason(values: Floats, name: Any) -> str | None:
         return None  # Kept, so that encoding reports it.
     if low == high:
         return CONSTANT
+    present = values[~np.isnan(values)]
+    if is_nearly_empty(len(present), len(values)):
+        return NEARLY_EMPTY
     numbering = len(values) >= _ROWS_TO_BE_SURE and high - low < _NUMBERING_SPREAD * len(values)
-    if not (numbering or has_identifier_name(name)):
+    is_entity = names_an_entity(name)
+    suspect = numbering or is_entity or _KEY_NAME.fullmatch(_words(name))
+    if not suspect or (present != np.floor(present)).any():
         return None
-    present = np.sort(values[~np.isnan(values)])
-    nearly_complete = len(present) * _NUMBERING_SPREAD > len(values)
-    distinct_integers = (present[1:] > present[:-1]).all() and (present == np.floor(present)).all()
-    return IDENTIFIER if nearly_complete and distinct_integers else None
+    counts = np.unique(present, return_counts=True)[1]
+    one_per_row = counts.max() == 1 and len(present) * _NUMBERING_SPREAD > len(values)
+    return IDENTIFIER if one_per_row or (is_entity and is_nearly_unique(counts)) else None

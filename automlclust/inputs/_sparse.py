@@ -1,4 +1,4 @@
-"""Wide sparse matrices, such as TF-IDF, as unit vectors in a truncated SVD."""
+"""Wide sparse matrices, such as TF-IDF, as unit vectors of at most 100 coordinates."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,19 +8,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from automlclust._typing import Floats, Ints
-from automlclust.inputs._array import fill_gaps
 from automlclust.inputs._base import Layout, embedded_layout
 from automlclust.inputs._cells import read_numbers
 from automlclust.inputs._cosine import unit_rows
+from automlclust.inputs._donors import refuse_infinity
 from automlclust.inputs._keys import all_keys, representative_rows, sparse_keys
 from automlclust.inputs._screening import ZERO_WEIGHT, weights_by_position
+from automlclust.inputs._terms import RANK, term_vectors
 
 MAX_NARROW_COLUMNS = 300
-_RANK = 100
-_POWER_ITERATIONS = 6
 _SAMPLE_ROWS = 20_000
 _SAMPLE_ENTRIES = 4_000_000
 _MAX_TERMS = 50_000
@@ -44,7 +42,8 @@ class SparseReader:
         slots, found = _look_up(self.weighted, matrix.indices)
         weights = self.weights[slots[found]]
         matrix.data[found] = np.where(weights > 0, matrix.data[found], 0) * weights
-        matrix.data = fill_gaps(matrix.data[None], np.zeros(1), matrix.indices)[0]
+        refuse_infinity(matrix.data[None], matrix.indices)
+        matrix.data[np.isnan(matrix.data)] = 0
         matrix.eliminate_zeros()
         return matrix
 
@@ -94,7 +93,7 @@ def sparse_reader(n_columns: int, column_weights: Mapping[Any, float] | None) ->
 
 def fit_sparse_encoder(reader: SparseReader, rows: Any, seed: int) -> SparseEncoder:
     affordable = _SAMPLE_ENTRIES * rows.shape[0] // max(1, np.count_nonzero(rows.data))
-    size = int(np.clip(affordable, 10 * _RANK, _SAMPLE_ROWS))
+    size = int(np.clip(affordable, 10 * RANK, _SAMPLE_ROWS))
     sample = reader.read(rows[representative_rows(reader.all_keys(rows), size)])
     if not sample.nnz:
         nothing = np.zeros((0, 1), dtype=np.float32)
@@ -102,30 +101,9 @@ def fit_sparse_encoder(reader: SparseReader, rows: Any, seed: int) -> SparseEnco
     sample = normalize(normalize(sample, norm="max"))  # The first step averts overflow.
     terms, slots = np.unique(sample.indices, return_inverse=True)
     mass = np.bincount(slots, weights=np.abs(sample.data))
-    heaviest = np.sort(np.argsort(-mass, kind="stable")[:_MAX_TERMS])
-    terms, mass = terms[heaviest], mass[heaviest]
-    # Common terms would fill the leading components. The added mean keeps rare ones from rising.
-    damping = 1 / np.sqrt(mass + 4 * mass.mean())
-    damped = normalize(_select(sample, terms) @ sparse.diags_array(damping)).astype(np.float32)
-    _, singular_values, components = randomized_svd(
-        damped, _RANK + 1, n_iter=_POWER_ITERATIONS, random_state=seed
-    )
-    scales = _component_scales(singular_values.astype(np.float64))
-    projection = damping[:, None] * components[: len(scales)].T * scales
-    projection = np.ascontiguousarray(projection, dtype=np.float32)
-    return SparseEncoder(embedded_layout(len(scales)), reader, terms, projection)
-
-
-def _component_scales(singular_values: Floats) -> Floats:
-    """Weigh each component by its variance above the noise, so that the rank matters little."""
-    singular_values = singular_values[singular_values > 1e-4 * singular_values[0]]
-    variances = singular_values**2
-    # Just under the first dropped variance, so that a flat spectrum keeps its components.
-    noise = 0.99 * variances[_RANK] if len(variances) > _RANK else 0
-    strengths = variances[:_RANK] - noise
-    # The first component is mostly what all rows share.
-    strengths[0] = strengths[:2].min()
-    return strengths / singular_values[:_RANK]
+    terms = terms[np.sort(np.argsort(-mass, kind="stable")[:_MAX_TERMS])]
+    projection = term_vectors(_select(sample, terms), seed)
+    return SparseEncoder(embedded_layout(projection.shape[1]), reader, terms, projection)
 
 
 def _look_up(ordered: Ints, wanted: Ints) -> tuple[Ints, Ints]:

@@ -1,23 +1,26 @@
 """Tables, whose columns may hold numbers, categories and dates."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from automlclust._typing import Floats, Ints
-from automlclust.inputs._array import dense, fill_gaps, medians, sample_size
+from automlclust.inputs._array import dense, marked_gaps
 from automlclust.inputs._base import Layout
 from automlclust.inputs._cells import quantity_of_dtype, read_numbers
 from automlclust.inputs._columns import Column, study_column
+from automlclust.inputs._donors import Donors, donor_count, fit_donors
 from automlclust.inputs._keys import matrix_keys, representative_sample
 from automlclust.inputs._rows import MAX_DENSE_COLUMNS
 from automlclust.inputs._screening import (
     CONSTANT,
     HEAD_ROWS,
+    is_nearly_empty,
     may_be_left_out,
+    names_an_entity,
     settle_left_out,
     weights_by_position,
 )
@@ -34,17 +37,17 @@ class TableEncoder:
     ----------
     columns
         The kept input columns, in the table's order.
-    fills
-        Per kept column, what a gap is read as: the median, or -1 among nominal categories.
+    donors
+        The rows that gaps are filled from. In a mostly empty nominal column they give -1.
     indicators
-        Per nominal column, a row for each level, then one for other levels and one for a gap.
+        Per nominal column, a row for each level, then one for other levels and one for -1.
     """
 
     layout: Layout
     left_out: dict[Any, str]
     columns: tuple[Column, ...]
-    fills: Floats
-    indicators: tuple[Floats, ...] = ()
+    donors: Donors
+    indicators: tuple[Floats, ...]
 
     def encode(self, rows: Any) -> Floats:
         values = self._filled(rows)
@@ -66,22 +69,23 @@ class TableEncoder:
         cells = {c.name: c.readable(_cells_at(table, c.position)) for c in self.columns}
         return pd.DataFrame(cells, index=pd.RangeIndex(len(table)))
 
-    def _read(self, rows: Any) -> Floats:
-        table = _as_table(rows)
-        plain = np.array([c.reading == "number" and c.strict for c in self.columns], dtype=bool)
-        numbers = read_numbers(table, np.array([c.position for c in self.columns], int)[plain])
-        if plain.all():
-            return numbers
-        values = np.empty((len(table), len(self.columns)))
-        values[:, plain] = numbers
-        for at in np.flatnonzero(~plain):
-            values[:, at] = self.columns[at].read(_cells_at(table, self.columns[at].position))
-        return values
-
     def _filled(self, rows: Any) -> Floats:
         if not self.columns:
             return np.zeros((rows.shape[0], 1))
-        return fill_gaps(self._read(rows), self.fills, [column.name for column in self.columns])
+        return self.donors.fill(_read(rows, self.columns), [c.name for c in self.columns])
+
+
+def _read(rows: Any, columns: tuple[Column, ...]) -> Floats:
+    table = _as_table(rows)
+    plain = np.array([c.reading == "number" and c.strict for c in columns], dtype=bool)
+    numbers = read_numbers(table, np.array([c.position for c in columns], int)[plain])
+    if plain.all():
+        return numbers
+    values = np.empty((len(table), len(columns)))
+    values[:, plain] = numbers
+    for at in np.flatnonzero(~plain):
+        values[:, at] = columns[at].read(_cells_at(table, columns[at].position))
+    return values
 
 
 def fit_table_encoder(
@@ -97,22 +101,23 @@ def fit_table_encoder(
     }
     left_out = settle_left_out(reasons, weights, len(names))
     columns = tuple(column for at, (column, _) in studied.items() if at not in left_out)
-    # Until the medians are known, gaps hash as infinity, which no value can be.
-    draft = TableEncoder(
-        _layout(columns, weights),
-        {names[at]: why for at, why in left_out.items()},
-        columns,
-        np.full(len(columns), np.inf),
+    layout = _layout(columns, weights)
+    sample = representative_sample(
+        table,
+        lambda block: matrix_keys(marked_gaps(_read(block, columns), [c.name for c in columns])),
+        donor_count(len(layout.weights)),
     )
-    sample = draft._read(representative_sample(table, draft.keys, sample_size(len(columns))))
-    fills, indicators = medians(sample), []
-    for at, column in enumerate(columns):
+    values, indicators = _read(sample, columns).copy(), []
+    for codes, column in zip(values.T, columns, strict=True):
         if column.reading == "nominal":
-            fills[at] = -1
-            indicators.append(_indicators(sample[:, at], len(column.levels)))
-        elif np.isnan(fills[at]):
-            fills[at] = medians(column.read(_cells_at(table, column.position))[:, None])[0]
-    return replace(draft, fills=np.nan_to_num(fills), indicators=tuple(indicators))
+            indicators.append(_indicators(codes, len(column.levels)))
+            # Guessing most of a column's categories would make up sharp groups.
+            if np.isnan(codes).mean() > 0.5:
+                codes[:] = -1
+    n_levels = np.array([len(c.levels) * (c.reading == "nominal") for c in columns], dtype=int)
+    reasons_by_name = {names[at]: why for at, why in left_out.items()}
+    donors = fit_donors(values, n_levels)
+    return TableEncoder(layout, reasons_by_name, columns, donors, tuple(indicators))
 
 
 def _study_columns(
@@ -120,7 +125,9 @@ def _study_columns(
 ) -> dict[int, tuple[Column, str | None]]:
     numbers = np.flatnonzero([quantity_of_dtype(dtype) == "number" for dtype in table.dtypes])
     head = read_numbers(table.iloc[:HEAD_ROWS], numbers)
-    cleared = set(numbers[~may_be_left_out(head)].tolist())
+    filled = table.iloc[: len(table) // 10 + 1, numbers].notna().to_numpy().sum(axis=0)
+    doubtful = may_be_left_out(head) | is_nearly_empty(filled, len(table))
+    cleared = {at for at in numbers[~doubtful].tolist() if not names_an_entity(names[at])}
     return {
         at: (Column(name, at, "number"), None)
         if at in cleared
@@ -145,7 +152,7 @@ def _layout(columns: tuple[Column, ...], weights: Mapping[int, float]) -> Layout
 
 
 def _indicators(codes: Floats, n_levels: int) -> Floats:
-    """A gap gets the levels' shares, so that it leans to no level and forms no group."""
+    """An unfilled gap gets the levels' shares, so that it leans to no level."""
     table = np.eye(n_levels + 2, max(1, n_levels))
     table[n_levels:] = 0
     present = codes[~np.isnan(codes)].astype(np.intp)

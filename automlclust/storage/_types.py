@@ -5,16 +5,22 @@ from dataclasses import dataclass, fields
 from automlclust.assign._assigner import Assigner
 from automlclust.assign._rules import GaussianRule, NeighbourRule
 from automlclust.geometry import Expansion
-from automlclust.inputs import Column, Layout
-from automlclust.inputs._array import ArrayEncoder
-from automlclust.inputs._balance import Balanced
-from automlclust.inputs._cosine import CosineEncoder
-from automlclust.inputs._landmarks import LandmarkMap
-from automlclust.inputs._manhattan import ManhattanEncoder, SparseManhattanEncoder
-from automlclust.inputs._precomputed import PrecomputedEncoder
-from automlclust.inputs._sparse import SparseEncoder, SparseReader
-from automlclust.inputs._strings import StringEncoder
-from automlclust.inputs._table import TableEncoder
+from automlclust.inputs import (
+    ArrayEncoder,
+    Balanced,
+    Column,
+    CosineEncoder,
+    Donors,
+    LandmarkMap,
+    Layout,
+    ManhattanEncoder,
+    PrecomputedEncoder,
+    SparseEncoder,
+    SparseManhattanEncoder,
+    SparseReader,
+    StringEncoder,
+    TableEncoder,
+)
 from automlclust.result import Alternative, Clustering, Findings
 from automlclust.result._clustering import Excerpt
 from automlclust.search import Demands, Trial
@@ -42,6 +48,7 @@ TYPES: dict[str, type] = {
     "column": Column,
     "cosine_encoder": CosineEncoder,
     "demands": Demands,
+    "donors": Donors,
     "excerpt": Excerpt,
     "expansion": Expansion,
     "findings": Findings,

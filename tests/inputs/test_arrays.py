@@ -13,6 +13,12 @@ def normal(*shape):
     return np.random.default_rng(0).normal(size=shape)
 
 
+def blobs_with_gaps():
+    rng = np.random.default_rng(1)
+    centres = 20.0 * rng.permuted(np.tile(np.arange(5), (6, 1)), axis=1).T[np.arange(2000) % 5]
+    return centres, np.where(rng.random(centres.shape) < 0.1, np.nan, centres + normal(2000, 6))
+
+
 @forms
 def test_useless_columns_change_neither_values_nor_keys(form):
     X = normal(100, 2)
@@ -44,24 +50,47 @@ def test_one_late_value_counts(form):
     X = np.c_[normal(200_000), np.ones(200_000), np.full(200_000, np.nan)]
     X[-1, 1], X[-2:, 2] = 0, (4, 6)
     encoder = fit_encoder(as_rows(form(X)))
-    assert encoder.left_out == {}
-    assert encoder.encode(X[:1])[0, 2] in (4, 5, 6)
+    assert encoder.left_out == {2: "nearly empty"}
+    assert np.isfinite(fit_encoder(as_rows(form(X)), column_weights={2: 1}).encode(X[:1])).all()
+
+
+@forms
+def test_nearly_empty_columns_go_wherever_their_values_stand_unless_they_are_the_rule(form):
+    X = normal(5000, 4)
+    X[200:, 2] = X[:-300, 3] = np.nan
+    for rows in (X, X[::-1]):
+        assert fit_encoder(as_rows(form(rows))).left_out == {2: "nearly empty"}
+    assert fit_encoder(as_rows(form(X[:, [0, 2, 2]]))).left_out == {}
 
 
 @forms
 @pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1e-15, 0), (1e150, 0), (1, 1e9)])
-def test_gaps_get_the_median_in_any_units(form, scale, offset):
-    X = normal(60, 3) * scale + offset
-    X[::7, 1] = np.nan
+def test_gaps_are_filled_from_the_rows_own_group_in_any_units(form, scale, offset):
+    centres, X = blobs_with_gaps()
+    X = X * scale + offset
     rows = as_rows(form(X))
-    expected = np.where(np.isnan(X), np.nanmedian(X, axis=0), X)
-    assert_array_equal(fit_encoder(rows).encode(rows), expected)
+    filled = fit_encoder(rows).encode(rows)
+    assert_array_equal(filled[~np.isnan(X)], X[~np.isnan(X)])
+    assert np.mean(np.abs((filled - offset) / scale - centres)[np.isnan(X)] < 4) > 0.99
 
 
-def test_sampled_medians_ignore_row_order():
+def test_wild_codes_neither_mislead_nor_spread():
+    centres, X = blobs_with_gaps()
+    X[np.random.default_rng(2).random(X.shape) < 0.01] = -9999
+    errors = np.abs(fit_encoder(X).encode(X) - centres)
+    assert np.mean(errors[np.isnan(X) & ~(X == -9999).any(axis=1)[:, None]] < 4) > 0.99
+
+
+def test_tied_donors_are_chosen_alike_in_any_batch():
+    X = np.where(normal(300, 9) > 1, np.nan, np.random.default_rng(1).integers(3, size=(300, 9)))
+    encoder = fit_encoder(X)
+    assert_array_equal(np.vstack([encoder.encode(row[None]) for row in X]), encoder.encode(X))
+
+
+def test_donors_ignore_row_order():
     X = normal(50_000, 2)
     X[::3, 0] = np.nan
-    gap = np.full((1, 2), np.nan)
+    gap = X[:300]
     assert_array_equal(fit_encoder(X).encode(gap), fit_encoder(X[::-1]).encode(gap))
 
 

@@ -47,7 +47,7 @@ def test_masked_cells_and_none_are_gaps():
     masked = np.ma.masked_equal([[1, 5], [3, -9], [7, 8]], -9)
     for X in (masked, [[1, 5], [3, None], [7, 8]]):
         rows = as_rows(X)
-        assert_array_equal(fit_encoder(rows).encode(rows), [[1, 5], [3, 6.5], [7, 8]])
+        assert_array_equal(fit_encoder(rows).encode(rows), [[1, 5], [3, 5], [7, 8]])
 
 
 def test_repeated_sparse_entries_add_up_without_changing_the_input():

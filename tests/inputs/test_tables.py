@@ -68,8 +68,37 @@ def test_dates_are_read_in_any_form(cells):
         pl.Series(["1", "2", None, "2", "2"], dtype=pl.Categorical),
     ],
 )
-def test_a_category_gap_gets_the_shares_of_the_levels(cells):
-    assert_array_equal(encoded(cells), [[1, 0], [0, 1], [0.25, 0.75], [0, 1], [0, 1]])
+def test_categories_are_read_in_any_form(cells):
+    assert_array_equal(encoded(cells), [[1, 0], [0, 1], [0, 1], [0, 1], [0, 1]])
+
+
+def test_numbers_and_categories_fill_each_others_gaps():
+    group = np.arange(300) % 3
+    whole = pd.DataFrame({"kg": np.array([5.0, 90, 20])[group], "pet": np.array([*"abc"])[group]})
+    holed = whole.copy()
+    holed.loc[::10, "kg"] = holed.loc[1::10, "pet"] = None
+    assert_array_equal(encoded(holed), encoded(whole))
+
+
+def test_a_mostly_empty_category_is_not_guessed():
+    table = pd.DataFrame({"x": np.arange(20) / 3, "remark": [*"abbb"] + [None] * 16})
+    assert_array_equal(encoded(table)[4:, 1:], [[0.25, 0.75]] * 16)
+
+
+def test_nearly_unique_codes_and_stray_notes_are_left_out():
+    at = np.arange(400)
+    table = pd.DataFrame(
+        dict.fromkeys(("Sample Number", "visitor_id", "height", "lines of code"), at // 2)
+        | {
+            "nest": [f"N{i // 2}" for i in at],
+            "country": [f"C{i // 10}" for i in at],
+            "town": [f"T{i}" if i % 2 else "capital" for i in at],
+            "store_id": at % 25,
+            "notes": [f"see {i}" if i < 9 else None for i in at],
+        }
+    )
+    expected = dict.fromkeys(["Sample Number", "visitor_id", "nest"], "identifier")
+    assert fit_encoder(table).left_out == expected | {"notes": "nearly empty"}
 
 
 def test_a_mismatch_costs_what_a_standardized_number_does_on_average():
@@ -111,7 +140,7 @@ def test_a_lone_row_of_gaps_is_encoded_whatever_its_dtypes():
     encoder = fit_encoder(table)
     for gap in (None, np.nan, pd.NA, pd.NaT):
         row = pd.DataFrame({name: [gap] for name in table})
-        assert encoder.encode(row).tolist() == [[2, 3 * DAY, 0.75, 0.25]]
+        assert encoder.encode(row).tolist() == [[2, 3 * DAY, 1, 0]]
 
 
 def test_unreadable_columns_are_named_and_can_be_left_out():
