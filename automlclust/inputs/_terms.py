@@ -18,7 +18,7 @@ _PRIOR_MASS = 3
 _UNCOMMON_SHARE = 0.015
 _MAX_TERM_PAIRS = 10**8
 _MAX_LIFT = 3
-_PRIOR_MATCHES = 2
+_PRIOR_MATCHES = 1
 _NEGLIGIBLE_LIFT = 0.01
 
 
@@ -50,8 +50,9 @@ def topicality(documents: sparse.csr_array) -> Floats:
     lifts = np.minimum((matches - by_chance) / (by_chance + _PRIOR_MATCHES), _MAX_LIFT)
     # Where no term says anything about the uncommon ones, this is 0 and all keep their weight.
     usual = max(0.0, np.average(lifts, weights=counts * by_chance / (by_chance + _PRIOR_MATCHES)))
-    shrunk = lifts.clip(min=0) + usual * _PRIOR_MATCHES / (by_chance + _PRIOR_MATCHES)
-    return np.sqrt(np.minimum((shrunk + _NEGLIGIBLE_LIFT) / (usual + _NEGLIGIBLE_LIFT), 1))
+    full = 2 * usual
+    shrunk = lifts.clip(min=0) + full * _PRIOR_MATCHES / (by_chance + _PRIOR_MATCHES)
+    return np.sqrt(np.minimum((shrunk + _NEGLIGIBLE_LIFT) / (full + _NEGLIGIBLE_LIFT), 1))
 
 
 def _uncommon_matches(holds: sparse.csr_array, counts: Floats) -> tuple[Floats, Floats]:

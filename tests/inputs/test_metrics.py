@@ -90,6 +90,17 @@ def test_topics_are_found_in_tf_idf():
     )
 
 
+def test_stock_phrases_of_function_words_do_not_hide_the_topics():
+    rng, n = np.random.default_rng(0), 900
+    topic = rng.integers(6, size=(n, 1))
+    phrase = 5 * rng.integers(4, size=(n, 1)) + np.arange(5)
+    words = np.c_[phrase, 20 + topic, 30 + 100 * topic + rng.integers(100, size=(n, 3))]
+    entries = (np.repeat(np.arange(n), words.shape[1]), words.ravel())
+    rows = as_rows(sparse.coo_array((np.ones(words.size), entries)))
+    found = KMeans(6, n_init=3, random_state=0).fit_predict(fit_encoder(rows).encode(rows))
+    assert adjusted_rand_score(topic.ravel(), found) > 0.95
+
+
 def test_unused_sparse_columns_cost_nothing():
     narrow, vast = (as_rows(topics(width)[0]) for width in (500, 2**40))
     assert_array_equal(fit_encoder(vast).encode(vast), fit_encoder(narrow).encode(narrow))
