@@ -1,6 +1,7 @@
 """AutoClusterer."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from sklearn.base import ClusterMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
+from automlclust._dask import apply_lazily, draw, header, is_dask
 from automlclust._explaining import ExplainingMixin
 from automlclust._parameters import as_list, check_choice, effort_of, optimizer_of
 from automlclust._saving import SavingMixin
@@ -26,6 +28,7 @@ from automlclust.result import (
     leaderboard_table,
     trials_table,
 )
+from automlclust.result._clustering import Population
 from automlclust.search import CVI_NAMES, Demands, Problem, make_judge
 from automlclust.views import VIEW_NAMES, draw_sample
 
@@ -74,7 +77,8 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
     Attributes
     ----------
     labels_ : ndarray of shape (n_samples,)
-        Each row's cluster. Clusters are numbered by falling size.
+        Each row's cluster. Clusters are numbered by falling size. For Dask input it is lazy,
+        like the results of `predict`, `predict_proba` and `outlier_scores`.
     n_clusters_ : int
     best_config_ : dict
         The winner's view, algorithm and hyperparameters, and any refinements made after it.
@@ -139,16 +143,16 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         """
         effort, optimizer = effort_of(self), optimizer_of(self.optimizer)
         check_choice("noise", self.noise, (True, False))
-        rows = as_rows(X, self.metric)
+        rows, population = self._fetch(X, effort.seed)
         with quiet_single_thread():
-            encoder, problem = self._pose(rows, effort.seed)
+            encoder, problem = self._pose(rows, population, effort.seed)
             judge, cvi = make_judge(self.cvi, self._metaivm(), problem.views)
             search = problem.search(judge, effort)
 
         def finish() -> None:
-            clustering = conclude(rows, encoder, problem, search, cvi, bool(self.noise))
-            validate_data(self, X, skip_check_array=True)
-            self._set_fitted(clustering)
+            clustering = conclude(rows, encoder, problem, search, cvi, bool(self.noise), population)
+            validate_data(self, header(X) if population else X, skip_check_array=True)
+            self._set_fitted(clustering, X)
 
         try:
             if problem.limits.max_clusters > 1:
@@ -190,25 +194,33 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
 
         `X` is the training data, which the estimator does not keep.
         """
-        rows, findings = self._checked_rows(X), self.clustering_.findings
+        findings = self._fitted().findings
         check_rank = range(len(findings.alternatives))
         if rank not in check_rank:
             raise ValueError(f"rank must be from 0 to {check_rank[-1]}, not {rank!r}.")
-        if rows.shape[0] != len(self.labels_) or not np.allclose(
-            findings.encoder.encode(take(rows, findings.sample.positions)), findings.sample.X
+        positions = findings.sample.positions
+        rows, population = self._fetch(X, 0, including=findings.excerpt.positions)
+        validate_data(self, header(X) if population else X, skip_check_array=True, reset=False)
+        n_rows = rows.shape[0]
+        if population:
+            n_rows, positions = population.n_rows, np.searchsorted(population.positions, positions)
+        if n_rows != len(self.clustering_.labels) or not np.allclose(
+            findings.encoder.encode(take(rows, positions)), findings.sample.X
         ):
             raise ValueError("X must be the training data, in the same order.")
         reserve = draw_sample(rows, findings.encoder, 0, len(findings.sample.X)).reserve
-        clustering = adopt(findings, rank, rows, reserve)
+        clustering = adopt(findings, rank, rows, reserve, population=population)
         if clustering is None:
             raise ValueError(f"On all rows, rank {rank} breaks n_clusters or min_cluster_size.")
-        self._set_fitted(clustering)
+        self._set_fitted(clustering, X)
         return self
 
     def search_space(self, X: Any) -> ConfigurationSpace:
         """Return the space that `fit` would search for `X`."""
+        seed = effort_of(self).seed
+        rows, population = self._fetch(X, seed)
         with quiet_single_thread():
-            return self._pose(as_rows(X, self.metric), effort_of(self).seed)[1].space()
+            return self._pose(rows, population, seed)[1].space()
 
     @property
     def leaderboard_(self) -> pd.DataFrame:
@@ -219,7 +231,15 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
     def trials_(self) -> pd.DataFrame:
         return trials_table(self._fitted().findings.trials)
 
-    def _pose(self, rows: Any, seed: int) -> tuple[Encoder, Problem]:
+    def _fetch(
+        self, X: Any, seed: int, including: Ints | None = None
+    ) -> tuple[Any, Population | None]:
+        """Return the rows to work on: all of them, or a sample of a Dask collection."""
+        if is_dask(X):
+            return draw(X, self.metric, seed, including)
+        return as_rows(X, self.metric), None
+
+    def _pose(self, rows: Any, population: Population | None, seed: int) -> tuple[Encoder, Problem]:
         demands = Demands.parse(self.n_clusters, self.min_cluster_size)
         if not (callable(self.cvi) or isinstance(self.cvi, MetaIVM)):
             check_choice("cvi", self.cvi, CVI_NAMES, ", a MetaIVM or a function")
@@ -234,16 +254,19 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         encoder = fit_encoder(
             rows, metric=self.metric, column_weights=self.column_weights, seed=seed
         )
-        return encoder, Problem.pose(
-            rows, encoder, demands, self._metaivm(), seed, views, algorithms
-        )
+        posed = replace(demands, min_size=1) if population else demands
+        problem = Problem.pose(rows, encoder, posed, self._metaivm(), seed, views, algorithms)
+        return encoder, population.scale_up(problem, demands) if population else problem
 
     def _metaivm(self) -> MetaIVM:
         return self.cvi if isinstance(self.cvi, MetaIVM) else MetaIVM()
 
     def _apply(self, method: Callable[[Assigner, Floats], Any], X: Any) -> Any:
-        rows = self._checked_rows(X)
-        return self.clustering_.apply(method, rows)
+        clustering = self._fitted()
+        if not is_dask(X):
+            return clustering.applier(method)(self._checked_rows(X))
+        validate_data(self, header(X), skip_check_array=True, reset=False)
+        return apply_lazily(clustering, method, X, self.metric)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

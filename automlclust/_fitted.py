@@ -5,6 +5,8 @@ from typing import Any
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from automlclust._dask import apply_lazily, is_dask
+from automlclust.assign import Assigner
 from automlclust.inputs import as_rows
 from automlclust.result import Clustering, readable_config
 
@@ -14,9 +16,13 @@ class FittedBase(BaseEstimator):
 
     metric: str
 
-    def _set_fitted(self, clustering: Clustering) -> None:
+    def _set_fitted(self, clustering: Clustering, X: Any = None) -> None:
         self.clustering_ = clustering
-        self.labels_ = clustering.labels
+        self.labels_: Any = (
+            apply_lazily(clustering, Assigner.labels, X, self.metric)
+            if is_dask(X)
+            else clustering.labels
+        )
         self.n_clusters_ = clustering.answer.n_clusters
         self.best_config_ = readable_config(clustering.answer.config)
         self.best_score_ = clustering.answer.score
@@ -32,3 +38,10 @@ class FittedBase(BaseEstimator):
         rows = as_rows(X, self.metric)
         validate_data(self, X, skip_check_array=True, reset=False)
         return rows
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        # Lazy labels would take the training data along, or futures that die with their cluster.
+        if is_dask(state.get("labels_")):
+            return state | {"labels_": self.clustering_.labels}
+        return state

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -89,21 +90,76 @@ class Findings:
 
 
 @dataclass(frozen=True, eq=False)
+class Population:
+    """Data too large to hold, of which only the rows at the rising `positions` were fetched.
+
+    `count` labels all of it, and returns what `count_labels` would.
+    """
+
+    n_rows: int
+    positions: Ints
+    count: Callable[["Clustering"], Ints]
+
+    def scale_up(self, problem: Problem, demands: Demands) -> Problem:
+        """Restate a problem about the fetched rows so that its sizes count all rows."""
+        sample = problem.sample
+        weights = sample.weights * (self.n_rows / len(self.positions))
+        limits = demands.limits(self.n_rows, len(sample.X), len(np.unique(sample.twins)))
+        sample = replace(sample, weights=weights)
+        return replace(problem, sample=sample, demands=demands, limits=limits)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tally:
+    """Stands for a population's labels: their `counts`, and those `known` at rising `positions`."""
+
+    counts: Ints
+    positions: Ints
+    known: Ints
+
+    def __len__(self) -> int:
+        return int(self.counts.sum())
+
+    def __getitem__(self, positions: Ints) -> Ints:
+        if not isinstance(positions, np.ndarray) or not np.isin(positions, self.positions).all():
+            self.__array__()
+        return self.known[np.searchsorted(self.positions, positions)]
+
+    def __array__(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise ValueError("A saved or copied model keeps no labels of Dask data: call predict(X).")
+
+    def __repr__(self) -> str:
+        return f"<the labels of {len(self):,} rows of Dask data, which predict(X) gives>"
+
+
+def count_labels(labels: Ints, n_clusters: int) -> Ints:
+    """Return the number of outliers, then the size of each cluster."""
+    return np.bincount(labels + 1, minlength=n_clusters + 1)
+
+
+@dataclass(frozen=True, eq=False)
 class Clustering:
     """The alternative of rank `chosen`, ready to label rows. `labels` are the training rows'."""
 
     findings: Findings
     chosen: int
     assigner: Assigner
-    labels: Ints
+    labels: Ints | Tally
 
     @property
     def answer(self) -> Alternative:
         return self.findings.alternatives[self.chosen]
 
-    def apply(self, method: Callable[[Assigner, Floats], Any], rows: Any) -> Any:
-        """Run a method of the assigner over the user's rows."""
-        return _in_blocks(method, self.assigner, self.findings.encoder, rows)
+    @property
+    def counts(self) -> Ints:
+        """The number of outliers, then the size of each cluster, among all training rows."""
+        if isinstance(self.labels, Tally):
+            return self.labels.counts
+        return count_labels(self.labels, self.answer.n_clusters)
+
+    def applier(self, method: Callable[[Assigner, Floats], Any]) -> Callable[[Any], Any]:
+        """Return a function that runs a method of the assigner over the user's rows."""
+        return partial(_in_blocks, method, self.assigner, self.findings.encoder)
 
 
 def _in_blocks(
@@ -116,17 +172,27 @@ def _in_blocks(
 
 
 def conclude(
-    rows: Any, encoder: Encoder, problem: Problem, search: Search, cvi: str, drops_noise: bool
+    rows: Any,
+    encoder: Encoder,
+    problem: Problem,
+    search: Search,
+    cvi: str,
+    drops_noise: bool,
+    population: Population | None = None,
 ) -> Clustering:
     """Label all rows by the best answer that still meets the demands when it is applied to them."""
     sample, views = problem.sample, {view.name: view for view in problem.views}
     with quiet_single_thread():
         answers = alternatives(search, problem.demands, len(sample.X), problem.views[0].name)
     by_count = {c.n_clusters: score for c, score in reversed(search.pool.ranked())}
+    excerpt = _excerpt(rows, encoder, sample)
+    if population:
+        sample = replace(sample, positions=population.positions[sample.positions])
+        excerpt = replace(excerpt, positions=population.positions[excerpt.positions])
     findings = Findings(
         encoder=encoder,
         sample=replace(sample, reserve=None, distances=None),
-        excerpt=_excerpt(rows, encoder, sample),
+        excerpt=excerpt,
         demands=problem.demands,
         projections={name: view.projection for name, view in views.items()},
         alternatives=tuple(answers),
@@ -140,7 +206,7 @@ def conclude(
     for rank, answer in enumerate(answers):
         remaining = replace(findings, alternatives=tuple(answers[rank:]))
         points = views[answer.config["view"]].points
-        if clustering := adopt(remaining, 0, rows, sample.reserve, points):
+        if clustering := adopt(remaining, 0, rows, sample.reserve, points, population):
             return clustering
     raise ValueError(
         "No clustering of the sample kept the demanded n_clusters and min_cluster_size when it "
@@ -150,7 +216,12 @@ def conclude(
 
 
 def adopt(
-    findings: Findings, rank: int, rows: Any, reserve: Floats | None, points: Points | None = None
+    findings: Findings,
+    rank: int,
+    rows: Any,
+    reserve: Floats | None,
+    points: Points | None = None,
+    population: Population | None = None,
 ) -> Clustering | None:
     """Label all rows by one alternative. Return None if the result breaks the demands."""
     answer = findings.alternatives[rank]
@@ -166,8 +237,17 @@ def adopt(
             marks=answer.noise if findings.is_exact else None,
         )
     labels = _in_blocks(Assigner.labels, assigner, findings.encoder, rows)
-    sizes = np.bincount(labels + 1, minlength=answer.n_clusters + 1)[1:]
-    if not findings.demands.are_met(sizes):
+    unordered = Clustering(findings, rank, assigner, labels)
+    counts = population.count(unordered) if population else unordered.counts
+    if not findings.demands.are_met(sizes := counts[1:]):
         return None
-    ids = np.argsort(np.argsort(-sizes, kind="stable"))
-    return Clustering(findings, rank, replace(assigner, ids=ids), np.append(ids, -1)[labels])
+    by_size = np.argsort(-sizes, kind="stable")
+    ids = np.argsort(by_size)
+    assigner, labels = replace(assigner, ids=ids), np.append(ids, -1)[labels]
+    if not population:
+        return Clustering(findings, rank, assigner, labels)
+    kept = np.unique(findings.excerpt.positions)
+    known = labels[np.searchsorted(population.positions, kept)]
+    return Clustering(
+        findings, rank, assigner, Tally(np.r_[counts[0], sizes[by_size]], kept, known)
+    )
