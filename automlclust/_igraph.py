@@ -37,7 +37,8 @@ class Graph:
     def __init__(self, n_nodes: int, edges: Ints, weights: Floats) -> None:
         import igraph
 
-        self._graph = igraph.Graph(n_nodes, edges.tolist())
+        # A list of that many pairs would keep the garbage collector busy.
+        self._graph = igraph.Graph(n_nodes, zip(*edges.T.tolist(), strict=True))
         self._weights = weights.tolist()
 
     def leiden(self, resolution: float, seed: int) -> Ints:

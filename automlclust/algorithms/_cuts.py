@@ -29,7 +29,9 @@ def cuts(
     n_leaves = min(limits.max_clusters + 30, max(_USUAL_MAX_LEAVES, limits.min_clusters + 30))
     leaves, levels = _top_levels(merges, n_leaves)
     leaves = leaves if items is None else leaves[items]
-    sizes = np.array([np.bincount(level, np.bincount(leaves), len(level)) for level in levels])
+    cells = levels + len(levels) * np.arange(len(levels))[:, None]
+    sizes = np.bincount(cells.ravel(), np.tile(np.bincount(leaves), len(levels)), levels.size)
+    sizes = sizes.reshape(levels.shape)
     counts = np.sum(sizes >= limits.smallest_cluster, axis=1)
     low, high = limits.cluster_range
     allowed = np.flatnonzero((counts >= low) & (counts <= high))

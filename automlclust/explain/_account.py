@@ -25,6 +25,8 @@ _VIEWS = {
     "given more weight.",
     "unit": "Each row was scaled to the same length, so only its proportions count.",
     "reduced": "The columns were condensed to their main directions of variation.",
+    "continuous": "The columns were brought to the same spread, and flags, codes and categories "
+    "were turned down.",
     "whitened": "The columns were turned into directions of variation, which were evened out.",
     "angular": "The columns were condensed to their main directions of variation, and rows were "
     "compared by their direction from the centre.",
@@ -116,8 +118,7 @@ def _column_steps(table: pd.DataFrame) -> Iterator[str]:
         "Categories counted as the same or different": is_nominal,
         "Ordered categories counted by their rank": is_ranked,
         "Dates counted as points in time": [dtype.kind == "M" for dtype in table.dtypes],
-        "Gaps were filled with the column's median": has_gaps & ~is_nominal,
-        "Gaps counted as a blend of all categories": has_gaps & is_nominal,
+        "Gaps were filled from similar rows": has_gaps,
     }
     for sentence, applies in sentences.items():
         if names := [column_title(name) for name in table.columns[applies]]:

@@ -67,10 +67,16 @@ class Points:
             return head_labels
         return head_labels[self.shared(_nearest_in_head, len(head_labels))]
 
+    def between(self, rows: Ints, others: Ints) -> Floats:
+        """Return the distances from each of `rows` to each of `others`."""
+        if self.exact_distances is not None:
+            return self.exact_distances[np.ix_(rows, others)]
+        return cdist(self.X[rows], self.X[others])
+
     def nearest_among(self, sources: Ints, rows: Ints) -> Ints:
         """Return, for each of `rows`, the nearest of `sources`."""
         if self.exact_distances is not None:
-            return sources[self.exact_distances[np.ix_(rows, sources)].argmin(axis=1)]
+            return sources[self.between(rows, sources).argmin(axis=1)]
         return sources[RowIndex(self.X[sources]).nearest(self.X[rows], 1)[0][:, 0]]
 
     def relabel(self, labels: Ints, orphans: Mask) -> Ints:

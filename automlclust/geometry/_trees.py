@@ -63,7 +63,7 @@ def spanning_tree(points: Points, min_samples: int) -> tuple[Ints, Floats]:
 
 
 def _bridges(points: Points) -> tuple[Ints, Floats]:
-    """Return the shortest edges that make the neighbour graph connected (Boruvka's method)."""
+    """Return short edges that make the neighbour graph connected (Boruvka's method)."""
     indices, _ = points.neighbours
     n, count = indices.shape
     graph = sparse.csr_array((np.ones(n * count), indices.flatten(), np.arange(n + 1) * count))
@@ -73,13 +73,11 @@ def _bridges(points: Points) -> tuple[Ints, Floats]:
     while len(ids := np.unique(parts)) > 1:
         inside = parts == ids[np.argmin(np.bincount(parts)[ids])]
         rows, others = np.flatnonzero(inside), np.flatnonzero(~inside)
-        nearest = points.nearest_among(rows, others)
-        if points.exact_distances is None:
-            lengths = np.linalg.norm(points.X[nearest] - points.X[others], axis=1)
-        else:
-            lengths = points.exact_distances[nearest, others]
-        shortest = lengths.argmin()
-        edges.append((nearest[shortest], others[shortest]))
-        spans.append(lengths[shortest])
-        parts[inside] = parts[others[shortest]]
+        # A few of the part's rows narrow down where it comes closest to the rest.
+        others = others[np.argsort(points.between(rows[:16], others).min(axis=0))[:100]]
+        lengths = points.between(rows, others)
+        row, other = np.unravel_index(lengths.argmin(), lengths.shape)
+        edges.append((rows[row], others[other]))
+        spans.append(lengths[row, other])
+        parts[inside] = parts[others[other]]
     return np.array(edges, dtype=np.intp).reshape(-1, 2), np.array(spans, dtype=float)

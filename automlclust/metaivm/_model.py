@@ -64,7 +64,8 @@ class Model:
                 archive.writestr(f"{name}.ubj", trees.booster.save_raw("ubj"))
 
     @classmethod
-    def load(cls, path: str | Path) -> "Model":
+    def load(cls, path: str | Path, like: "Model | None" = None) -> "Model":
+        """Read a model, and check that it reads the same features as `like`."""
         try:
             with zipfile.ZipFile(path) as archive:
                 manifest = json.loads(archive.read("manifest.json"))
@@ -77,6 +78,8 @@ class Model:
                 f"{path} was trained on version {version} of the features, and this release "
                 f"computes version {FEATURE_VERSION}. Train it again."
             )
+        if like and features != {name: list(trees.names) for name, trees in like.trees.items()}:
+            raise ValueError(f"{path} was trained on other features. Train it again.")
         trees = {
             name: Trees(xgboost.Booster({"nthread": 1}, model_file=raw), tuple(features[name]))
             for name, raw in stored.items()

@@ -35,7 +35,7 @@ class MetaIVM:
     """
 
     def __init__(self, path: str | Path | None = None) -> None:
-        self.model = shipped_model() if path is None else Model.load(path)
+        self.model = shipped_model() if path is None else Model.load(path, like=shipped_model())
 
     @classmethod
     def of(cls, model: Model) -> "MetaIVM":

@@ -35,7 +35,8 @@ class SampleRunner:
         return min(wanted, n, self.algorithms[request.config["algorithm"]].max_rows or n)
 
     def run(self, request: Request, seed: int) -> list[Candidate]:
-        points = self.views[request.config["view"]]
+        if (points := self.views.get(request.config["view"])) is None:
+            raise ValueError(f"the view must be one of {', '.join(self.views)}")
         found = []
         for raw in self._labelings(request, points, seed):
             labels = tidy(raw, points, self.sample, self.limits, self.min_size)

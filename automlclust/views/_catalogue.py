@@ -8,9 +8,9 @@ import numpy as np
 
 from automlclust._typing import Floats, Mask
 from automlclust.geometry import MAX_AXES, Points, principal_axes
-from automlclust.inputs import Layout
+from automlclust.inputs import Layout, unit_rows
 from automlclust.views._columns import standardizer, straightening_bends, structure_weights
-from automlclust.views._projection import Projection, unit_rows
+from automlclust.views._projection import Projection
 from automlclust.views._sample import Sample
 
 # Scales and axes need far fewer rows than clusters do.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from automlclust._typing import Floats
+from automlclust.inputs import unit_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +58,3 @@ class Projection:
         if self.axes is not None:
             Z = Z @ self.axes
         return unit_rows(Z) if self.unit_output else Z
-
-
-def unit_rows(X: Floats) -> Floats:
-    """Scale each row to length 1. A row of zeros stays as it is."""
-    # Two steps, because the squares of very large or very small numbers are out of range.
-    X = X / np.maximum(np.abs(X).max(axis=1, keepdims=True), np.finfo(float).tiny)
-    return X / np.maximum(np.sqrt(np.einsum("ij,ij->i", X, X)), 1)[:, None]

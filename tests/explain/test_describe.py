@@ -110,7 +110,7 @@ def test_left_out_columns_are_named_but_not_kept(model):
     description = model.describe()
     assert description.left_out == {"customer_id": "identifier"}
     assert "customer_id" not in model.clustering_.findings.excerpt.table
-    assert "Gaps were filled with the column's median: income." in description.steps
+    assert "Gaps were filled from similar rows: income." in description.steps
     assert "sample" not in repr(description)
     assert description.to_frame()["size"].tolist() == np.bincount(model.labels_).tolist()
 
