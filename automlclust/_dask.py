@@ -35,7 +35,7 @@ def draw(X: Any, metric: str, seed: int, including: Ints | None = None) -> tuple
         )
     X = _in_row_blocks(X)
     blocks = list(X.to_delayed().ravel() if _is_array(X) else X.to_delayed())
-    lengths = X.chunks[0] if _is_array(X) else np.nan
+    lengths = X.chunks[0] if _is_array(X) else [np.nan]
     if np.isnan(lengths).any():
         lengths = dask.compute(*(block.shape[0] for block in blocks))
     starts = np.cumsum([0, *lengths])
