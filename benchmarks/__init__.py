@@ -1,0 +1,1 @@
+"""The speed suite. See README.md in this folder."""
