@@ -11,8 +11,7 @@ from scipy import sparse
 from automlclust._typing import Floats, Ints
 from automlclust.assign import Assigner
 from automlclust.inputs import as_rows, take
-from automlclust.result import Clustering
-from automlclust.result._clustering import Population, count_labels
+from automlclust.result import Clustering, Population, count_labels
 
 # Enough for `draw_sample` to fill its reserve, in which it looks for rare groups.
 _MOST_ROWS = 100_000

@@ -23,12 +23,12 @@ from automlclust.assign import Assigner
 from automlclust.inputs import Encoder, as_rows, fit_encoder, is_wide_sparse, take
 from automlclust.metaivm import MetaIVM
 from automlclust.result import (
+    Population,
     adopt,
     conclude,
     leaderboard_table,
     trials_table,
 )
-from automlclust.result._clustering import Population
 from automlclust.search import CVI_NAMES, Demands, Problem, make_judge
 from automlclust.views import VIEW_NAMES, draw_sample
 

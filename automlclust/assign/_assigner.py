@@ -1,4 +1,4 @@
-"""Choose the simplest rule that reproduces a partition of the sample, and apply it."""
+"""Label rows by the simplest rule that reproduces a partition of the sample."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,13 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from automlclust._typing import Floats, Ints, Mask
+from automlclust.assign._gaussian_fit import fit_gaussian_rule
 from automlclust.assign._outliers import Outliers
 from automlclust.assign._rules import GaussianRule, NeighbourRule
-from automlclust.geometry import Covariance, Points, expanded, fit_mixture, one_hot
+from automlclust.geometry import Points
 from automlclust.views import Projection
-
-_SIMPLEST_FIRST: tuple[Covariance, ...] = ("centroid", "tied", "full")
-_BORDER_SHARE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,40 +64,6 @@ class Assigner:
         Z = self.projection(X)
         clusters = (self.gaussian or self.sampled).support(Z).argmax(axis=1)
         return self._outliers.scores(self.sampled, Z, clusters)
-
-
-def fit_gaussian_rule(
-    points: Points, labels: Ints, reserve: Floats | None, is_exact: bool
-) -> GaussianRule | None:
-    """Return the simplest Gaussian model that keeps the partition, if there is one.
-
-    Unless `is_exact`, it may move a few rows across a border. `reserve` holds more rows, in the
-    same view, to estimate it from.
-    """
-    near = labels[points.neighbours[0][:, :5]]
-
-    def moved_rows(proposed: Ints) -> float:
-        moved = proposed != labels
-        on_border = np.any(near[moved] == proposed[moved, None], axis=1)
-        keeps_all = len(np.unique(proposed)) == labels.max() + 1
-        # A row far from any border is a real change, unless it is a rare stray.
-        return np.sum(np.where(on_border, 1, 10)) / len(labels) if keeps_all else np.inf
-
-    tolerated = None
-    for covariance in _SIMPLEST_FIRST:
-        expansion, terms = points.shared(expanded, covariance)
-        rule = GaussianRule(expansion, expansion.fit(terms, one_hot(labels)))
-        moved = moved_rows(rule.support(points.X).argmax(axis=1))
-        if moved == 0 or (moved <= _BORDER_SHARE and not is_exact and tolerated is None):
-            tolerated = rule
-        if moved == 0:
-            break
-    if tolerated is None or reserve is None:
-        return tolerated
-    expansion, start = tolerated.expansion, tolerated.support(reserve).argmax(axis=1)
-    sharper = GaussianRule(expansion, fit_mixture(expansion, expansion.terms(reserve), start, 3))
-    is_faithful = moved_rows(sharper.support(points.X).argmax(axis=1)) <= 4 * _BORDER_SHARE
-    return sharper if is_faithful else tolerated
 
 
 def fit_assigner(

@@ -14,14 +14,18 @@ _VOTERS = 8
 
 @dataclass(frozen=True, eq=False)
 class GaussianRule:
-    """Fast, and the best guess between clusters, but only for convex ones."""
+    """Fast, and the best guess between clusters. With `starts`, each cluster is a run of several
+    components that begins there, and so need not be convex.
+    """
 
     expansion: Expansion
     coefficients: Floats
+    starts: Ints | None = None
 
     def support(self, Z: Floats) -> Floats:
         """Return, rows by clusters, values whose largest marks the row's cluster."""
-        return self.expansion.terms(Z).T @ self.coefficients.T
+        support = self.expansion.terms(Z).T @ self.coefficients.T
+        return support if self.starts is None else np.maximum.reduceat(support, self.starts, axis=1)
 
     def probabilities(self, support: Floats) -> Floats:
         return softmax(support, axis=1)

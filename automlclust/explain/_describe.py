@@ -35,7 +35,8 @@ def describe(
         table = table.rename(columns=name_of)
 
     # The outliers are the last group.
-    groups, sizes = labels[excerpt.positions] % (k + 1), np.bincount(labels % (k + 1), minlength=k)
+    groups, counts = labels[excerpt.positions] % (k + 1), clustering.counts
+    sizes = np.roll(counts, -1) if counts[0] else counts[1:]
     contrasts: Iterable[Contrast] = [((), None)] * len(sizes)
     if excerpt.nonzeros is not None:
         contrasts = sparse_contrasts(excerpt.nonzeros, name_of, groups, excerpt.weights, len(sizes))

@@ -112,7 +112,7 @@ def _clusterers(
         named["spectral"] = cluster.SpectralClustering(
             k, affinity="nearest_neighbors", assign_labels="cluster_qr", random_state=0
         )
-        smallest = np.mean(clustering.labels == k - 1) * n_tried
+        smallest = clustering.counts[-1] / len(clustering.labels) * n_tried
         named["hdbscan"] = cluster.HDBSCAN(
             max(2, round(smallest / 2)), min_samples=5, metric=distance, copy=True
         )

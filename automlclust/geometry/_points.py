@@ -33,6 +33,10 @@ class Points:
         self.exact_distances = exact_distances
         self._cache: dict[Hashable, Any] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        # For another process, rebuilding what a trial needs is cheaper than receiving it all.
+        return {**self.__dict__, "_cache": {}}
+
     def __len__(self) -> int:
         return len(self.X)
 

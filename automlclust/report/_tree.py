@@ -60,5 +60,5 @@ def cluster_tree(clustering: Clustering) -> ClusterTree | None:
         distances = pdist(centroids(Z, labels)[labels] if method == "ward" else Z)
     distances[pdist(labels[:, None]) == 0] = 0
     heights = squareform(cophenet(linkage(distances, method)))[: len(firsts), : len(firsts)]
-    shares = np.bincount(clustering.labels + 1, minlength=k + 1)[1:] / len(clustering.labels)
+    shares = clustering.counts[1:] / len(clustering.labels)
     return ClusterTree(linkage(squareform(heights), "single"), shares, title, _HEIGHTS[method])

@@ -4,9 +4,6 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any
 
-import numpy as np
-
-from automlclust._typing import Floats, Ints
 from automlclust.algorithms import Limits
 
 MAX_CLUSTERS = 2000
@@ -55,11 +52,6 @@ class Demands:
         usual = max(n_sampled // 10, min(n_sampled // 4, 40), min(n_sampled // 2, 5))
         high = min(self.max_clusters or usual, n_distinct, n_rows // self.min_size)
         return Limits(n_sampled, low, max(high, low))
-
-    def are_met(self, sizes: Ints | Floats) -> bool:
-        """Check the sizes of all clusters."""
-        fits = self.min_clusters <= len(sizes) <= (self.max_clusters or len(sizes))
-        return fits and bool(np.all(sizes >= self.min_size))
 
 
 def is_count(value: Any) -> bool:

@@ -22,9 +22,6 @@ def tidy(
     labels = numbered_by_appearance(points.relabel(labels, labels < 0))
     low, high = limits.cluster_range
     sizes = np.bincount(labels, sample.weights)
-    if sample.reserve is not None and min_size > 1:
-        # Sizes are estimates here, so leave room for two standard errors.
-        min_size += int(2 * np.sqrt(min_size * sample.weights.mean()))
     too_small = sizes < min_size - 1e-6
     outlying = too_small | (np.bincount(labels) < limits.smallest_cluster)
     if np.sum(~outlying) >= low:
@@ -32,6 +29,10 @@ def tidy(
     elif limits.min_clusters == 1 or len(sizes) < low:
         return None
     elif too_small.any():
+        if sample.reserve is not None:
+            # Sizes are estimates here, so leave room for three standard errors.
+            margin = 3 * np.sqrt(min_size * sample.weights.mean())
+            min_size = int(min(min_size + margin, (min_size + sizes.sum() / low) / 2))
         spare = np.argsort(-sizes, kind="stable")[low:]
         labels = numbered_by_appearance(points.relabel(labels, np.isin(labels, spare)))
         if not _fill_up(labels, points, sample, min_size):

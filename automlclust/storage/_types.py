@@ -21,8 +21,7 @@ from automlclust.inputs import (
     StringEncoder,
     TableEncoder,
 )
-from automlclust.result import Alternative, Clustering, Findings
-from automlclust.result._clustering import Excerpt
+from automlclust.result import Alternative, Clustering, Excerpt, Findings, Tally
 from automlclust.search import Demands, Trial
 from automlclust.views import Projection, Sample
 
@@ -66,6 +65,7 @@ TYPES: dict[str, type] = {
     "sparse_reader": SparseReader,
     "string_encoder": StringEncoder,
     "table_encoder": TableEncoder,
+    "tally": Tally,
     "trial": Trial,
 }
 
