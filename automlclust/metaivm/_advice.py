@@ -15,6 +15,8 @@ from automlclust.views import View
 
 # A view that shares this many neighbours with a better one would only repeat it.
 _SAME_OVERLAP = 0.85
+# On a near tie the plainer view wins: it is easier to explain, and bends no cluster apart.
+_HEAD_START = {"original": 0.01, "standard": 0.005, "log": -0.01, "unit": -0.015}
 
 
 def best_views(model: Model, views: Sequence[View]) -> list[View]:
@@ -22,6 +24,7 @@ def best_views(model: Model, views: Sequence[View]) -> list[View]:
     if len(views) == 1:
         return list(views)
     promise = model.trees["view"](view_features(views))
+    promise += [_HEAD_START.get(view.name, 0) for view in views]
     return [views[index] for index in distinct_best(promise, neighbour_overlap(views))]
 
 

@@ -27,9 +27,18 @@ _SEEDS = {
     "views": (0, 2400),
     "menu": (100_000, 1200),
     "first_pools": (200_000, 400),
-    "pools": (300_000, 6000),
+    "pools": (300_000, 5000),
+    "hard_pools": (350_000, 800),
     "indices": (400_000, 1000),
 }
+# These get more draws, since their number of clusters is the hardest to tell.
+_HARD_FAMILIES = (
+    "broad_topics",
+    "intents",
+    "many_wide_gaussians",
+    "many_wide_gaussians",
+    "non_gaussians",
+)
 # A user's few data sets are searched several times, on different samples.
 _USER_POOLS = 60
 
@@ -52,6 +61,7 @@ def build_model(
     rough = fit_first_stage(records("first_pools", partial(generated_pool, warm)), rounds=200)
     steering = Model({**trees, "partition": rough}, portfolios)
     pools = records("pools", partial(generated_pool, steering))
+    pools += records("hard_pools", partial(generated_pool, steering, families=_HARD_FAMILIES))
     index = fit_index_trees(records("indices", partial(index_record, steering)))
     tell("fitting both stages")
     return Model({**trees, **fit_stages(pools), "index": index}, portfolios), pools

@@ -104,8 +104,9 @@ def pool_record(problem: Problem, judge: _Recorder, y: Ints, family: str) -> Poo
     )
 
 
-def generated_pool(model: Model, seed: int) -> PoolRecord | None:
-    data = generate(seed)
+def generated_pool(model: Model, seed: int, families: Sequence[str] = ()) -> PoolRecord | None:
+    """Search the seed's data set, from one of `families` if any are given."""
+    data = generate(seed, families[seed % len(families)] if families else None)
     n_clusters = len(set(data.y) - {-1})
     is_given = n_clusters > 1 and np.random.default_rng([seed, 1]).random() < _COUNT_GIVEN_SHARE
     if is_given and len(np.unique(data.X, axis=0)) < n_clusters:

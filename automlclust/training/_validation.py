@@ -10,11 +10,14 @@ from automlclust.metaivm._model import Model
 from automlclust.training._metrics import selection_metrics
 from automlclust.training._pools import PoolRecord
 from automlclust.training._stages import fit_stages
-from automlclust.training.generator import FAMILIES
 from automlclust.training.paper import fit_paper_model
 from automlclust.training.paper._models import Regressor
 
-HELD_OUT_FAMILIES = tuple(FAMILIES)[2::5]
+# Only families that share no core with one that stays in training.
+HELD_OUT_FAMILIES = (
+    *("round_blobs", "territories", "spirals", "moons", "tangles", "crossings"),
+    *("image_manifolds", "cytometry", "continuum", "categories", "short_texts"),
+)
 _PAPER_ROWS_PER_POOL = 25
 
 

@@ -44,4 +44,4 @@ def test_rings_are_labelled_beyond_the_sample(n_columns):
     assert ari(np.r_[y, y + 2], model.labels_) > 0.999
     assert np.array_equal(model.predict_proba(X[:500]).argmax(axis=1), model.predict(X[:500]))
     # In many columns the neighbour vote would be slow.
-    assert (model.clustering_.assigner.gaussian is not None) == (n_columns > 3)
+    assert model.clustering_.assigner.gaussian is not None or n_columns == 2

@@ -63,7 +63,7 @@ class Family:
     draw : callable
         Takes a random generator and a row count to aim for; returns rows and labels.
     weight : float
-        The family's share of all draws, roughly in percent.
+        The family's share of all draws, roughly in percent. At 0 it is drawn by name only.
     rows : tuple of int
         The least, the likeliest and the largest row count to aim for.
     """
@@ -133,6 +133,7 @@ _FAMILIES = (
     Family("structureless", _structureless.one_gaussian, 3.75, _ANY),
     Family("structureless", _structureless.one_uniform, 3.75, _ANY),
     Family("structureless", _structureless.one_skewed, 1.5, _ANY),
+    Family("mixture", _mixtures.many_wide_gaussians, 0, (120, 600, 3000)),
 )
 
 FAMILIES: Mapping[str, Family] = MappingProxyType(

@@ -120,6 +120,13 @@ def non_gaussians(rng: Rng, n: int) -> Sample:
     return _archetype(rng, n, laws if chance(rng, 0.3) else [pick(rng, laws)], 2.2)
 
 
+def many_wide_gaussians(rng: Rng, n: int) -> Sample:
+    """Many clusters of unequal radius in many columns, where a wide one's rows lie far apart."""
+    sizes = cluster_sizes(rng, n, log_int(rng, 4, min(30, n // 10)), minimum=9, imbalance=4)
+    d, separation = log_int(rng, 8, 100), rng.uniform(3, 5.2)
+    return mixture(rng, sizes, d, separation, aspect=10, radius_ratio=10)
+
+
 def round_blobs(rng: Rng, n: int) -> Sample:
     """Equal round blobs at random places, so that some gaps are far wider than others."""
     k, d = log_int(rng, 2, min(40, n // 8)), log_int(rng, 2, pick(rng, [4, 30, 1000]))
