@@ -46,10 +46,10 @@ def test_a_seed_fixes_the_data_whether_or_not_its_family_is_named(seed):
 
 
 def test_kinds_are_drawn_by_weight():
-    assert sum(family.weight for family in FAMILIES.values()) == pytest.approx(100)
+    total = sum(family.weight for family in FAMILIES.values())
     drawn = Counter(FAMILIES[generate(seed).family].kind for seed in range(150))
     for kind in {family.kind for family in FAMILIES.values()}:
-        expected = 1.5 * sum(FAMILIES[name].weight for name in families_of(kind))
+        expected = 150 * sum(FAMILIES[name].weight for name in families_of(kind)) / total
         assert abs(drawn[kind] - expected) < 3 * np.sqrt(expected)
 
 

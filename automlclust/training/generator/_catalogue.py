@@ -63,7 +63,7 @@ class Family:
     draw : callable
         Takes a random generator and a row count to aim for; returns rows and labels.
     weight : float
-        The family's share of all draws, roughly in percent. At 0 it is drawn by name only.
+        How often the family is drawn, against the others. At 0 it is drawn by name only.
     rows : tuple of int
         The least, the likeliest and the largest row count to aim for.
     """
