@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from ConfigSpace import ConfigurationSpace
 from scipy import sparse
-from sklearn.base import ClusterMixin
+from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
@@ -144,6 +144,9 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         effort, optimizer = effort_of(self), optimizer_of(self.optimizer)
         check_choice("noise", self.noise, (True, False))
         rows, population = self._fetch(X, effort.seed)
+        columns = header(X) if population else X
+        # On a stand-in, so that a failed fit leaves an earlier one whole.
+        validate_data(BaseEstimator(), columns, skip_check_array=True)
         with quiet_single_thread():
             encoder, problem = self._pose(rows, population, effort.seed)
             judge, cvi = make_judge(self.cvi, self._metaivm(), problem.views)
@@ -151,18 +154,17 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
 
         def finish() -> None:
             clustering = conclude(rows, encoder, problem, search, cvi, bool(self.noise), population)
-            validate_data(self, header(X) if population else X, skip_check_array=True)
+            validate_data(self, columns, skip_check_array=True)
             self._set_fitted(clustering, X)
 
         try:
             if problem.limits.max_clusters > 1:
-                with quiet_single_thread():
-                    search.run(optimizer or problem.auto(search.pool, self._metaivm()))
+                search.run(optimizer or problem.auto(search.pool, self._metaivm()))
+            finish()
         except KeyboardInterrupt:
             if search.pool.candidates:
                 finish()
             raise
-        finish()
         return self
 
     def predict(self, X: Any) -> Ints:
@@ -195,9 +197,9 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         `X` is the training data, which the estimator does not keep.
         """
         findings = self._fitted().findings
-        check_rank = range(len(findings.alternatives))
-        if rank not in check_rank:
-            raise ValueError(f"rank must be from 0 to {check_rank[-1]}, not {rank!r}.")
+        ranks = range(len(findings.alternatives))
+        if not isinstance(rank, int | np.integer) or rank not in ranks:
+            raise ValueError(f"rank must be a whole number from 0 to {ranks[-1]}, not {rank!r}.")
         positions = findings.sample.positions
         rows, population = self._fetch(X, 0, including=findings.excerpt.positions)
         validate_data(self, header(X) if population else X, skip_check_array=True, reset=False)
@@ -205,7 +207,9 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         if population:
             n_rows, positions = population.n_rows, np.searchsorted(population.positions, positions)
         if n_rows != len(self.clustering_.labels) or not np.allclose(
-            findings.encoder.encode(take(rows, positions)), findings.sample.X
+            findings.encoder.encode(take(rows, positions)),
+            findings.sample.X,
+            atol=1e-7 * np.ptp(findings.sample.X, axis=0),
         ):
             raise ValueError("X must be the training data, in the same order.")
         reserve = draw_sample(rows, findings.encoder, 0, len(findings.sample.X)).reserve

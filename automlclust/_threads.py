@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
@@ -20,3 +20,8 @@ def quiet_single_thread() -> Iterator[None]:
     """
     with _controller().limit(limits=1), warnings.catch_warnings(action="ignore"):
         yield
+
+
+def single_openmp_thread() -> AbstractContextManager[object]:
+    """OpenMP's limit belongs to each thread, so a worker thread needs its own."""
+    return _controller().select(user_api="openmp").limit(limits=1)

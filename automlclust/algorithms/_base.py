@@ -12,16 +12,15 @@ Range: TypeAlias = Any
 
 @dataclass(frozen=True)
 class Limits:
-    """The sample's size, and the inclusive range of cluster counts to look in."""
+    """The sample's size, and the inclusive range of cluster counts to look in.
+
+    Fewer rows than `smallest_cluster` are outliers, which join the nearest cluster where they may.
+    """
 
     n_rows: int
     min_clusters: int
     max_clusters: int
-
-    @property
-    def smallest_cluster(self) -> int:
-        """Fewer rows than this are outliers, which join the nearest cluster where they may."""
-        return 3 if self.n_rows >= 20 else 1
+    smallest_cluster: int = 1
 
     @property
     def cluster_range(self) -> tuple[int, int]:

@@ -26,4 +26,4 @@ def _run(estimator: Any, points: Points, limits: Limits, seed: int, /, **chosen:
     if estimator.get_params().get("random_state", 0) is None:
         chosen = {"random_state": seed, **chosen}
     # Its lengths, such as eps, are in the units that the user knows the view by.
-    return [clone(estimator).set_params(**chosen).fit_predict(points.X * points.unit)]
+    return [clone(estimator).set_params(**chosen).fit_predict(points.in_natural_units())]

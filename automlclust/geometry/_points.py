@@ -23,13 +23,19 @@ class Points:
         Centred coordinates of about unit size.
     exact_distances
         The user's own metric, if it is not Euclidean. `X` then only approximates it.
-    unit
-        `X` times this is in the view's natural units, such as standard deviations.
+    unit, origin
+        `X * unit + origin` is in the view's natural units, such as standard deviations.
     """
 
-    def __init__(self, X: Floats, exact_distances: Floats | None = None, unit: float = 1.0) -> None:
+    def __init__(
+        self,
+        X: Floats,
+        exact_distances: Floats | None = None,
+        unit: float = 1.0,
+        origin: Floats | float = 0.0,
+    ) -> None:
         self.X = X
-        self.unit = unit
+        self.unit, self.origin = unit, origin
         self.exact_distances = exact_distances
         self._cache: dict[Hashable, Any] = {}
 
@@ -60,6 +66,9 @@ class Points:
     def neighbours(self) -> tuple[Ints, Floats]:
         """Each row's nearest other rows and the distances to them, nearest first."""
         return self.shared(_neighbours)
+
+    def in_natural_units(self) -> Floats:
+        return self.X * self.unit + self.origin
 
     def head(self, n_rows: int) -> "Points":
         """Return the first rows, for an algorithm that cannot afford all of them."""
@@ -122,7 +131,7 @@ def _all_distances(points: Points) -> Floats:
 def _head(points: Points, n_rows: int) -> Points:
     exact = points.exact_distances
     exact = None if exact is None else exact[:n_rows, :n_rows]
-    return Points(points.X[:n_rows], exact, points.unit)
+    return Points(points.X[:n_rows], exact, points.unit, points.origin)
 
 
 def _nearest_in_head(points: Points, n_rows: int) -> Ints:

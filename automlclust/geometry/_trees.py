@@ -8,7 +8,7 @@ from scipy.spatial.distance import squareform
 
 from automlclust import _genieclust
 from automlclust._typing import Floats, Ints
-from automlclust.geometry._points import Points
+from automlclust.geometry._points import MAX_NEIGHBOURS, Points
 
 _EXACT_TREE_DIMENSIONS = 4
 
@@ -46,6 +46,8 @@ def spanning_tree(points: Points, min_samples: int) -> tuple[Ints, Floats]:
     With `min_samples=1` these are the plain distances. Beyond a few dimensions the tree is
     built from the neighbour graph, which holds nearly all its edges.
     """
+    if min_samples > MAX_NEIGHBOURS:
+        raise ValueError(f"min_samples can be at most {MAX_NEIGHBOURS}")
     min_samples = min(min_samples, points.neighbours[0].shape[1])
     if points.exact_distances is None and 1 < points.X.shape[1] <= _EXACT_TREE_DIMENSIONS:
         return _genieclust.euclidean_tree(points.X, min_samples)

@@ -1,11 +1,13 @@
 """MetaIVM: the learned score that picks the winning partition, and the learned warm start."""
 
 from automlclust.metaivm._advice import best_views, portfolio, predicted_index
+from automlclust.metaivm._features import SCORED_VIEWS
 from automlclust.metaivm._judge import LearnedJudge, Verdict
 from automlclust.metaivm._pool_features import agreements
 from automlclust.metaivm._public import MetaIVM
 
 __all__ = [
+    "SCORED_VIEWS",
     "LearnedJudge",
     "MetaIVM",
     "Verdict",

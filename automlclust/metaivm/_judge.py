@@ -29,12 +29,15 @@ class Verdict:
         The chance that the data has no clusters at all.
     gain
         The agreement that further search is expected to add.
+    error
+        What a user's index last raised, if anything.
     """
 
     scores: Floats
     confidence: float | None = None
     no_clusters: float = 0.0
     gain: float = np.inf
+    error: str = ""
 
 
 class LearnedJudge:

@@ -33,18 +33,27 @@ class Alternative:
         return int(self.labels.max()) + 1
 
 
-def alternatives(search: Search, demands: Demands, n_rows: int, view: str) -> list[Alternative]:
-    """Return the answers worth showing, best first. `view` is the one-cluster answer's."""
+def alternatives(
+    search: Search, demands: Demands, n_rows: int, view: str, is_named: bool = False
+) -> list[Alternative]:
+    """Return the answers worth showing, best first.
+
+    `view` is the one-cluster answer's. `is_named` says that the user chose the algorithms.
+    """
     ranked = [Alternative(c.labels, c.config, score, c.noise) for c, score in search.pool.ranked()]
     trials = search.trials
+    verdict = search.pool.verdict()
     all_failed = bool(trials) and all(trial.status == "failed" for trial in trials)
-    if not ranked and (all_failed or demands.min_clusters > 1):
+    # If the default algorithms find no split at all, one cluster is a fair answer.
+    needs_split = demands.min_clusters > 1 or (is_named and bool(trials))
+    if (all_failed and len(ranked) != 1) or (needs_split and not ranked):
         reasons = Counter(f"{t.config['algorithm']}: {t.reason}" for t in trials).most_common(5)
         summary = "".join(f"\n- {reason} ({count} trials)" for reason, count in reasons)
+        summary += f"\nThe cvi raised {verdict.error}" if verdict.error else ""
         raise ValueError(f"None of the {len(trials)} trials gave a usable clustering:{summary}")
 
     listed = _distinct(ranked) if ranked else []
-    chance = search.pool.verdict().no_clusters if ranked else 1.0
+    chance = verdict.no_clusters if ranked else 1.0
     if demands.min_clusters == 1 and chance > _NO_CLUSTERS_THRESHOLD:
         config = {"view": view, "algorithm": ONE_CLUSTER}
         return [

@@ -29,7 +29,13 @@ def conclude(
     """Label all rows by the best answer that still meets the demands when it is applied to them."""
     sample, views = problem.sample, {view.name: view for view in problem.views}
     with quiet_single_thread():
-        answers = alternatives(search, problem.demands, len(sample.X), problem.views[0].name)
+        answers = alternatives(
+            search,
+            problem.demands,
+            len(sample.X),
+            problem.views[0].name,
+            problem.algorithms is not None,
+        )
     by_count = {c.n_clusters: score for c, score in reversed(search.pool.ranked())}
     excerpt = take_excerpt(rows, encoder, sample)
     if population:

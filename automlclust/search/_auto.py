@@ -8,6 +8,7 @@ import numpy as np
 from ConfigSpace import ConfigurationSpace
 
 from automlclust.algorithms import Limits
+from automlclust.metaivm import SCORED_VIEWS
 from automlclust.optimizers import Bayes, Request
 from automlclust.search._moves import Refinement
 from automlclust.search._pool import Candidate, Pool
@@ -56,9 +57,9 @@ class Auto:
             self._told.append((request, cost))
 
     def _plan(self, seed: int) -> Iterator[Sequence[Request]]:
-        opening = self._requests([*self._portfolio, *self._left_out_of_portfolio()])
-        yield opening[:OPENING_TRIALS]
-        yield opening[OPENING_TRIALS:]
+        opening = [c for c in self._portfolio if c["algorithm"] in self._algorithms]
+        yield self._requests([*opening[:OPENING_TRIALS], *self._named(opening[:OPENING_TRIALS])])
+        yield self._requests([*opening, *self._over_counts()])
         yield self._at_leading_counts()
         yield from self._climb()
 
@@ -95,16 +96,23 @@ class Auto:
             best.setdefault(candidate.n_clusters, candidate)
         return list(islice(best.values(), count))
 
-    def _left_out_of_portfolio(self) -> list[dict[str, Any]]:
-        """Give each algorithm that the user has named a first trial in each view."""
-        wishes: list[dict[str, Any]] = []
+    def _named(self, opening: Sequence[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+        """Try whatever the user has named, before the search may stop."""
+        untried = [n for n in self._algorithms if n not in {c["algorithm"] for c in opening}]
+        wishes: list[Mapping[str, Any]] = []
         if not self._may_refine:
-            low, high = self._limits.cluster_range
-            counts = np.geomspace(low, max(low, min(high, 40)), 5).round().astype(int).tolist()
-            for name in self._algorithms:
-                wishes += [wish(self._views[0], name, n_clusters=k) for k in counts]
-                wishes += [wish(view, name, n_clusters=counts[1]) for view in self._views[1:]]
-        return wishes
+            wishes += [wish(self._views[0], name, n_clusters=3) for name in untried]
+        first = [*opening, *wishes][0]
+        return wishes + [{**first, "view": view} for view in self._views[SCORED_VIEWS:]]
+
+    def _over_counts(self) -> list[dict[str, Any]]:
+        """Spread the named algorithms over the cluster counts and the views."""
+        if self._may_refine:
+            return []
+        low, high = self._limits.cluster_range
+        counts = np.geomspace(low, max(low, min(high, 40)), 5).round().astype(int).tolist()
+        settings = [(self._views[0], k) for k in counts] + [(v, counts[1]) for v in self._views[1:]]
+        return [wish(view, name, n_clusters=k) for view, k in settings for name in self._algorithms]
 
     def _at_leading_counts(self) -> list[Request]:
         """Let the best cuts propose k to the algorithms that need one."""

@@ -16,6 +16,7 @@ class Demands:
     min_clusters: int = 1
     max_clusters: int | None = None
     min_size: int = 1
+    is_size_given: bool = False
 
     @classmethod
     def parse(cls, n_clusters: Any, min_cluster_size: Any) -> "Demands":
@@ -24,9 +25,9 @@ class Demands:
                 f"min_cluster_size must be None or a whole number of rows, at least 1, "
                 f"not {min_cluster_size!r}."
             )
-        min_size = int(min_cluster_size or 1)
+        min_size, is_size_given = int(min_cluster_size or 1), min_cluster_size is not None
         if n_clusters is None:
-            return cls(min_size=min_size)
+            return cls(1, None, min_size, is_size_given)
         bounds = n_clusters if isinstance(n_clusters, tuple | list) else (n_clusters, n_clusters)
         if len(bounds) != 2 or not all(map(is_count, bounds)) or bounds[0] > bounds[1]:
             raise ValueError(
@@ -35,7 +36,7 @@ class Demands:
             )
         if bounds[0] > MAX_CLUSTERS:
             raise ValueError(f"n_clusters={n_clusters!r} is past the limit of {MAX_CLUSTERS:,}.")
-        return cls(int(bounds[0]), min(int(bounds[1]), MAX_CLUSTERS), min_size)
+        return cls(int(bounds[0]), min(int(bounds[1]), MAX_CLUSTERS), min_size, is_size_given)
 
     def limits(self, n_rows: int, n_sampled: int, n_distinct: int) -> Limits:
         """Return the cluster counts to search, or say why the demands cannot be met."""
@@ -51,7 +52,8 @@ class Demands:
             )
         usual = max(n_sampled // 10, min(n_sampled // 4, 40), min(n_sampled // 2, 5))
         high = min(self.max_clusters or usual, n_distinct, n_rows // self.min_size)
-        return Limits(n_sampled, low, max(high, low))
+        smallest = min(self.min_size, 3) if self.is_size_given else 3 if n_sampled >= 20 else 1
+        return Limits(n_sampled, low, max(high, low), smallest)
 
 
 def is_count(value: Any) -> bool:

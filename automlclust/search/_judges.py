@@ -22,17 +22,23 @@ class IndexJudge:
     def __init__(self, indices: Sequence[Callable[[Ints], float]]) -> None:
         self._indices = indices
         self._values = np.empty((0, len(indices)))
+        self._error = ""
 
     def add(self, labelings: Sequence[Ints]) -> Floats:
-        values = np.array(
-            [[index(labels.astype(np.intp)) for index in self._indices] for labels in labelings],
-            dtype=float,
-        )
+        values = np.array([[self._value(i, labels) for i in self._indices] for labels in labelings])
         self._values = np.r_[self._values, values]
         return vote_score(values) if len(self._indices) > 1 else values[:, 0]
 
     def verdict(self) -> Verdict:
-        return Verdict(vote_ranks(self._values) if len(self._indices) > 1 else self._values[:, 0])
+        scores = vote_ranks(self._values) if len(self._indices) > 1 else self._values[:, 0]
+        return Verdict(scores, error=self._error)
+
+    def _value(self, index: Callable[[Ints], float], labels: Ints) -> float:
+        try:
+            return float(index(labels.astype(np.intp)))
+        except Exception as failure:
+            self._error = f"{type(failure).__name__}: {failure}"
+            return np.nan
 
 
 def make_judge(cvi: Any, metaivm: MetaIVM, views: list[View]) -> tuple[Judge, str]:
@@ -48,4 +54,4 @@ def make_judge(cvi: Any, metaivm: MetaIVM, views: list[View]) -> tuple[Judge, st
 
 
 def _call(cvi: Callable[[Floats, Ints], float], points: Points, labels: Ints) -> float:
-    return cvi(points.X * points.unit, labels)
+    return cvi(points.in_natural_units(), labels)

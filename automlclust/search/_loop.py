@@ -1,5 +1,6 @@
 """The one loop behind every optimizer: ask, run, score, tell."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ import numpy as np
 from ConfigSpace import ConfigurationSpace
 from joblib import Parallel, delayed
 
-from automlclust._threads import quiet_single_thread
+from automlclust._threads import quiet_single_thread, single_openmp_thread
 from automlclust.optimizers import Optimizer, Request
 from automlclust.search._pool import Candidate, Pool
 
@@ -71,7 +72,7 @@ class Search:
         effort = self._effort
         optimizer.start(self.space, effort.budget, effort.seed)
         parallel = Parallel(effort.n_jobs, prefer="threads", return_as="generator")
-        with parallel, _progress(effort) as advance:
+        with quiet_single_thread(), parallel, _progress(effort) as advance:
             while (left := effort.budget - len(self.trials)) > 0 and self._has_time(0):
                 if not (requests := list(optimizer.ask())[:left]):
                     break
@@ -91,7 +92,9 @@ class Search:
         for offset, request in enumerate(requests):
             if offset and not self._has_time(sum(o.seconds for o in unscored), bool(unscored)):
                 return
-            yield delayed(_attempt)(self._runner, request, self._seed(len(self.trials) + offset))
+            yield delayed(_attempt)(
+                self._runner, request, self._seed(len(self.trials) + offset), os.getpid()
+            )
 
     def _has_time(self, unscored_seconds: float, has_pending: bool = False) -> bool:
         """Say whether another trial fits. Scoring takes about as long as the trials did."""
@@ -111,11 +114,12 @@ class Search:
             scored = [(self.pool.score(c), c.n_clusters) for c in outcome.found]
             score, n_clusters = max((s for s in scored if not np.isnan(s[0])), default=(np.nan, 0))
             rejected = "" if scored else "no partition with an allowed number and size of clusters"
+            error = outcome.error or ("the score is undefined" if scored and not n_clusters else "")
             self.trials.append(
                 Trial(
                     config=dict(request.config),
-                    status="failed" if outcome.error else "rejected" if rejected else "ok",
-                    reason=outcome.error or rejected,
+                    status="failed" if error else "rejected" if rejected else "ok",
+                    reason=error or rejected,
                     score=score,
                     n_clusters=n_clusters,
                     n_partitions=len(scored),
@@ -127,10 +131,12 @@ class Search:
         return self.trials[first:]
 
 
-def _attempt(runner: Runner, request: Request, seed: int) -> _Outcome:
+def _attempt(runner: Runner, request: Request, seed: int, home_process: int) -> _Outcome:
     started = time.perf_counter()
     try:
-        with quiet_single_thread():
+        # At home `Search.run` has set what is process-wide. A thread that outlives an interrupted
+        # fit must not put those settings back.
+        with single_openmp_thread() if os.getpid() == home_process else quiet_single_thread():
             found, error = runner.run(request, seed), ""
     except Exception as failure:
         found, error = [], f"{type(failure).__name__}: {failure}"

@@ -1,7 +1,7 @@
 """Everything that is settled before the first trial."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -45,6 +45,10 @@ class Problem:
         specs = None if algorithms is None else _by_name([algorithm(a) for a in algorithms])
         sample = draw_sample(rows, encoder, seed, _ROWS_PER_DEMANDED_CLUSTER * demands.min_clusters)
         limits = demands.limits(rows.shape[0], len(sample.X), len(np.unique(sample.twins)))
+        if specs and demands.max_clusters is None:
+            # A count that the user wrote into an algorithm overrides the usual ceiling.
+            counts = [np.max(spec.narrowed.get("n_clusters") or 0) for spec in specs.values()]
+            limits = replace(limits, max_clusters=int(max(limits.max_clusters, *counts)))
         views = build_views(sample, encoder.layout, view_names)
         if limits.max_clusters == 1:
             views = views[:1]

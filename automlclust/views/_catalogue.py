@@ -197,19 +197,23 @@ VIEW_NAMES = tuple(_RECIPES)
 def build_views(sample: Sample, layout: Layout, names: Sequence[str] | None = None) -> list[View]:
     """Fit the named views, or all that are worth trying."""
     builder = _Builder(sample.X[:_FIT_ROWS], layout)
-    if sample.distances is not None:
-        names = names or ["none"]  # any scaling would undo the user's metric
+    if sample.distances is not None and set(names := names or ["none"]) != {"none"}:
+        raise ValueError(
+            "This metric compares the rows as given, so preprocess must be 'auto' or 'none'. "
+            "Scale the data first."
+        )
     views = []
-    for name in names or builder.worth_trying():
+    for name in dict.fromkeys(names or builder.worth_trying()):
         projection = _RECIPES[name](builder)
-        distances = sample.distances if name == "none" else None
         Z = projection(sample.X)
-        views.append(View(name, projection, Points(Z, distances, _unit(name, projection, Z))))
+        unit = _unit(name, projection, layout, Z)
+        origin = sample.X[0] * layout.weights - Z[0] * unit if name == "none" else 0.0
+        views.append(View(name, projection, Points(Z, sample.distances, unit, origin)))
     return views
 
 
-def _unit(name: str, projection: Projection, Z: Floats) -> float:
+def _unit(name: str, projection: Projection, layout: Layout, Z: Floats) -> float:
     """Return what one length of `Z` is in the data's own units, or else in standard deviations."""
     if name in ("none", "original") and projection.weights is not None:
-        return float(1 / np.max(projection.scale * projection.weights))
+        return float(layout.weights[0] / (projection.scale[0] * projection.weights[0]))
     return float(np.sqrt(Z.shape[1]))

@@ -54,33 +54,43 @@ def draw_sample(rows: Any, encoder: Encoder, seed: int, min_size: int = 0) -> Sa
     keys = np.concatenate([encoder.keys(take(rows, block)) for block in blocks(*rows.shape)])
     n, d = len(keys), len(encoder.layout.weights)
     size = max(usual_sample_size(n, d), min_size)
-    reserve_size = max(size, min(_RESERVE_ROWS, _RESERVE_CELLS // d))
-    in_reserve = representative_rows(keys, reserve_size)
-    reserve = encoder.encode(take(rows, in_reserve))
-    keys = keys[in_reserve]
-    chosen = representative_rows(keys, size)
-    weights = np.full(len(chosen), n / len(chosen))
-    is_complete = len(in_reserve) == n and np.isin(keys, keys[chosen]).all()
-    if len(reserve) > 3 * size:
-        rare = _rare_rows(reserve, chosen, encoder)
-        chosen = np.union1d(chosen, rare)
-        weights = n / np.where(np.isin(chosen, rare), len(reserve), size)
+    in_reserve = representative_rows(keys, max(size, min(_RESERVE_ROWS, _RESERVE_CELLS // d)))
+    # Where few rows are distinct, take them all, however seldom one of them occurs.
+    is_complete = len(np.unique(keys[in_reserve])) <= size and len(np.unique(keys)) <= size
+    if is_complete:
+        _, positions, counts = np.unique(keys, return_index=True, return_counts=True)
+        X, weights, reserve = encoder.encode(take(rows, positions)), counts.astype(float), None
+    else:
+        reserve = encoder.encode(take(rows, in_reserve))
+        chosen, row_weights = _with_rare_rows(reserve, keys[in_reserve], size, encoder)
+        _, first, group = np.unique(
+            keys[in_reserve[chosen]], return_index=True, return_inverse=True
+        )
+        X, positions = reserve[chosen[first]], in_reserve[chosen[first]]
+        counts, weights = np.bincount(group), np.bincount(group, n * row_weights)
 
-    _, first, group = np.unique(keys[chosen], return_index=True, return_inverse=True)
-    group_weights = np.bincount(group, weights)
-    copies = _thinned(np.bincount(group))
+    copies = _thinned(counts)
     # Sorting by value before the shuffle also makes the order independent of the units.
-    by_value = np.lexsort(reserve[chosen[first], :8].T)
-    groups = np.random.default_rng(seed).permutation(np.repeat(by_value, copies[by_value]))
-    picked = chosen[first[groups]]
+    by_value = np.lexsort(X[:, :8].T)
+    picked = np.random.default_rng(seed).permutation(np.repeat(by_value, copies[by_value]))
     return Sample(
-        X=reserve[picked],
-        positions=in_reserve[picked],
-        weights=(group_weights / copies)[groups],
-        twins=np.unique(groups, return_index=True)[1][groups],
-        distances=encoder.distances(rows, in_reserve[picked]),
-        reserve=None if is_complete else reserve,
+        X=X[picked],
+        positions=positions[picked],
+        weights=(weights / copies)[picked],
+        twins=np.unique(picked, return_index=True)[1][picked],
+        distances=encoder.distances(rows, positions[picked]),
+        reserve=reserve,
     )
+
+
+def _with_rare_rows(
+    reserve: Floats, keys: Ints, size: int, encoder: Encoder
+) -> tuple[Ints, Floats]:
+    """Choose rows of the reserve, each with the share of the input that it stands for."""
+    chosen = representative_rows(keys, size)
+    rare = _rare_rows(reserve, chosen, encoder) if len(reserve) > 3 * size else chosen[:0]
+    chosen = np.union1d(chosen, rare)
+    return chosen, 1 / np.where(np.isin(chosen, rare), len(reserve), size)
 
 
 def _thinned(counts: Ints) -> Ints:

@@ -3,13 +3,16 @@ import pickle
 import random
 import subprocess
 import sys
+import threading
 import time
+import warnings
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
+from sklearn.cluster import DBSCAN
 from sklearn.datasets import load_iris, make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
 from sklearn.metrics import calinski_harabasz_score
@@ -18,7 +21,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from automlclust import Algorithm, AutoClusterer
+from automlclust import Algorithm, AutoClusterer, algorithm
 from automlclust.indices import INDICES
 from automlclust.optimizers import Request
 from automlclust.views import VIEW_NAMES
@@ -256,3 +259,71 @@ def test_a_slow_fit_shows_progress_only_on_a_terminal(monkeypatch, capsys, is_te
     monkeypatch.setattr("automlclust.search._loop._PROGRESS_DELAY", 0)
     AutoClusterer(3).fit(BLOBS)
     assert ("Clustering" in capsys.readouterr().err) == shown
+
+
+def test_named_algorithms_that_find_no_partition_are_an_error():
+    with pytest.raises(ValueError, match="DBSCAN: no partition"):
+        AutoClusterer(algorithms=[DBSCAN(eps=1e-4)]).fit(BLOBS)
+    with pytest.raises(ValueError, match="min_samples can be at most 20"):
+        AutoClusterer(3, algorithms=[algorithm("hdbscan", min_samples=100)]).fit(BLOBS)
+
+
+def test_a_count_fixed_in_an_algorithm_may_pass_the_usual_ceiling():
+    X, y = make_blobs(400, centers=np.indices((10, 8)).reshape(2, -1).T * 50, random_state=0)
+    assert (
+        ari(y, AutoClusterer(algorithms=[algorithm("kmeans", n_clusters=80)]).fit_predict(X)) == 1
+    )
+
+
+def test_everything_named_gets_a_trial():
+    names = ["agglomerative", "genie", "gmm", "hdbscan", "leiden", "dbscan", "spectral"]
+    assert set(AutoClusterer(8, algorithms=names).fit(BLOBS).trials_.algorithm) == set(names)
+    views = ["none", "standard", "none", "range", "log", "whitened"]
+    assert {"log", "whitened"} <= set(AutoClusterer(preprocess=views).fit(BLOBS).trials_.view)
+
+
+def test_without_preprocessing_an_index_gets_the_rows_as_given():
+    seen = []
+    AutoClusterer(1, preprocess="none", cvi=lambda X, labels: seen.append(X) or 0).fit(BLOBS + 99)
+    assert np.sort(seen[0], axis=0) == pytest.approx(np.sort(BLOBS + 99, axis=0))
+
+
+def test_an_index_that_raises_fails_only_those_partitions():
+    def picky(X, labels):
+        if labels.max() != 3:
+            raise ZeroDivisionError("not four")
+        return 1.0
+
+    assert AutoClusterer(12, cvi=picky).fit(BLOBS).n_clusters_ == 4
+    with pytest.raises(ValueError, match=r"score is undefined(.|\n)*ZeroDivisionError: not four"):
+        AutoClusterer(12, cvi=picky, n_clusters=(5, 9)).fit(BLOBS)
+
+
+def test_a_custom_metric_refuses_a_view_that_would_undo_it():
+    with pytest.raises(ValueError, match="preprocess must be 'auto' or 'none'"):
+        AutoClusterer(metric="manhattan", preprocess="standard").fit(BLOBS)
+
+
+def test_an_explicit_minimum_size_lets_a_pair_be_a_cluster():
+    X = np.r_[BLOBS, [[60, 60, 60], [60, 61, 60]]]
+    labels = AutoClusterer(n_clusters=4, min_cluster_size=2).fit_predict(X)
+    assert np.bincount(labels).tolist() == [150, 100, 50, 2]
+
+
+def test_ctrl_c_in_a_parallel_fit_leaves_the_warning_filters_alone():
+    release, finished = threading.Event(), threading.Event()
+
+    def linger(points, limits, seed):
+        release.wait(10)
+        finished.set()
+        return []
+
+    specs = [Algorithm("slow", linger, lambda limits: {}), _raising(KeyboardInterrupt())]
+    script = Scripted({"algorithm": "slow"}, {"algorithm": "broken"})
+    before = list(warnings.filters)
+    with pytest.raises(KeyboardInterrupt):
+        AutoClusterer(algorithms=specs, optimizer=script, preprocess="none", n_jobs=2).fit(BLOBS)
+    release.set()
+    finished.wait(10)
+    time.sleep(0.05)  # for the thread to leave its contexts
+    assert warnings.filters == before

@@ -45,3 +45,9 @@ def test_rings_are_labelled_beyond_the_sample(n_columns):
     assert np.array_equal(model.predict_proba(X[:500]).argmax(axis=1), model.predict(X[:500]))
     # In many columns the neighbour vote would be slow.
     assert model.clustering_.assigner.gaussian is not None or n_columns == 2
+
+
+def test_single_rows_among_heaps_of_copies_count_as_distinct():
+    counts = [20_002, 20_001, 20_000, 2, 1]
+    labels = AutoClusterer(n_clusters=5).fit_predict(np.repeat(np.eye(5), counts, axis=0))
+    assert np.bincount(labels).tolist() == counts
