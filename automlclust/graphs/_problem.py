@@ -40,4 +40,4 @@ def _limits(network: Network, demands: Demands) -> Limits:
             raise ValueError(f"Cannot make {low} clusters: no edge or attribute tells nodes apart.")
         return Limits(n, 1, 1)
     high = min(demands.max_clusters or n // 2, n // demands.min_size, MAX_COMMUNITIES)
-    return Limits(n, low, max(low, high))
+    return Limits(n, low, max(low, high), smallest_cluster=3 if n >= 20 else 2)

@@ -10,7 +10,7 @@ from automlclust.metaivm._features import Table
 from automlclust.metaivm._partitions import Partitions
 
 _BEST = 18
-_BEST_OF_THEIR_COUNT = 14
+_BEST_OF_THEIR_KIND = 10
 COMPARED_ROWS = 1000
 _RELATIVE = (
     "entropy",
@@ -41,12 +41,13 @@ _RELATIVE = (
 
 
 def shortlist(scores: Floats, n_clusters: Floats) -> Ints:
-    """Return the best partitions, and the best of each cluster count, best first."""
+    """Return the best partitions, and the best of each count and each coarseness, best first."""
     order = np.argsort(-scores, kind="stable")
-    of_their_count = np.sort(np.unique(n_clusters[order], return_index=True)[1])
-    return order[
-        np.union1d(np.arange(min(_BEST, len(order))), of_their_count[:_BEST_OF_THEIR_COUNT])
-    ]
+    counts = n_clusters[order]
+    kept = set(range(min(_BEST, len(order))))
+    for groups in counts, np.round(2 * np.log2(counts)):
+        kept.update(np.sort(np.unique(groups, return_index=True)[1])[:_BEST_OF_THEIR_KIND].tolist())
+    return order[sorted(kept)]
 
 
 def pool_features(table: Table, scores: Floats, labelings: Sequence[Ints]) -> Table:

@@ -41,9 +41,11 @@ class Problem:
         seed: int,
         view_names: Sequence[str] | None = None,
         algorithms: Sequence[Any] | None = None,
+        sample_size: int = 0,
     ) -> "Problem":
         specs = None if algorithms is None else _by_name([algorithm(a) for a in algorithms])
-        sample = draw_sample(rows, encoder, seed, _ROWS_PER_DEMANDED_CLUSTER * demands.min_clusters)
+        sample_size = max(sample_size, _ROWS_PER_DEMANDED_CLUSTER * demands.min_clusters)
+        sample = draw_sample(rows, encoder, seed, sample_size)
         limits = demands.limits(rows.shape[0], len(sample.X), len(np.unique(sample.twins)))
         if specs and demands.max_clusters is None:
             # A count that the user wrote into an algorithm overrides the usual ceiling.

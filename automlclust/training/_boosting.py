@@ -11,7 +11,6 @@ from automlclust.metaivm._features import Table
 from automlclust.metaivm._model import Trees
 
 _TEMPERATURE = 0.1
-_WINNER_WEIGHT = 200.0
 _MAX_BIN = 64
 _SETTINGS = {
     "eta": 0.06,
@@ -28,13 +27,15 @@ def fit_trees(
     *,
     rounds: int,
     ranks: bool = False,
+    hedges: bool = False,
     start: Trees | None = None,
     **settings: Any,
 ) -> Trees:
     """Fit to the rows of all tables. With `start`, add trees that correct it.
 
     With `ranks`, the targets are shortfalls from each table's best row, and only the
-    differences within a table count.
+    differences within a table count. With `hedges` too, the scores aim at the expected shortfall,
+    which favours a safe answer over the likeliest winner.
     """
     values = np.concatenate([table.values for table in tables])
     data = xgboost.QuantileDMatrix(values, np.concatenate(targets), max_bin=_MAX_BIN)
@@ -42,7 +43,7 @@ def fit_trees(
         _SETTINGS | ({"base_score": 0} if ranks else {}) | settings,
         data,
         rounds,
-        obj=_RankingLoss(targets) if ranks else None,
+        obj=_RankingLoss(targets, hedges) if ranks else None,
         xgb_model=None if start is None else start.booster,
     )
     booster.set_param({"nthread": 1})
@@ -55,12 +56,15 @@ class _RankingLoss:
     The first keeps the scores in units of agreement. The second spends the trees on the top.
     """
 
-    def __init__(self, shortfalls: Sequence[Floats]) -> None:
+    def __init__(self, shortfalls: Sequence[Floats], hedges: bool) -> None:
         sizes = np.array([len(shortfall) for shortfall in shortfalls])
         self._starts, self._sizes = np.cumsum(sizes) - sizes, sizes
-        # Telling bad partitions from terrible ones matters little.
-        self._targets = -0.4 * np.log1p(-np.concatenate(shortfalls) / 0.4)
-        self._weights = 0.25 + np.exp(self._targets / 0.1)
+        self._targets = np.concatenate(shortfalls)
+        self._weights, self._winner_weight = np.ones(len(self._targets)), 30.0
+        if not hedges:
+            # Telling bad partitions from terrible ones matters little.
+            self._targets = -0.4 * np.log1p(-self._targets / 0.4)
+            self._weights, self._winner_weight = 0.25 + np.exp(self._targets / 0.1), 200.0
         self._chances = self._softmax(self._targets)
 
     def __call__(self, scores: Floats, data: xgboost.DMatrix) -> tuple[Floats, Floats]:
@@ -68,8 +72,10 @@ class _RankingLoss:
         # A faint pull remains on the constant, so that scores compare across data sets too.
         errors -= 0.95 * self._total(errors * self._weights) / self._total(self._weights)
         chances = self._softmax(scores)
-        slope = self._weights * errors + _WINNER_WEIGHT * _TEMPERATURE * (chances - self._chances)
-        return slope, self._weights + _WINNER_WEIGHT * (chances + self._chances) / 2
+        slope = self._weights * errors + self._winner_weight * _TEMPERATURE * (
+            chances - self._chances
+        )
+        return slope, self._weights + self._winner_weight * (chances + self._chances) / 2
 
     def _total(self, values: Floats) -> Floats:
         return np.repeat(np.add.reduceat(values, self._starts), self._sizes)

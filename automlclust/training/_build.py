@@ -12,7 +12,13 @@ from automlclust.metaivm import MetaIVM
 from automlclust.metaivm._model import Model
 from automlclust.metaivm._public import label_codes
 from automlclust.training._indices import fit_index_trees, index_record
-from automlclust.training._pools import PoolRecord, generated_pool, pool_record, searched
+from automlclust.training._pools import (
+    PoolRecord,
+    generated_pool,
+    large_pool,
+    pool_record,
+    searched,
+)
 from automlclust.training._stages import fit_first_stage, fit_second_stage, fit_stages, shortlists
 from automlclust.training._store import collect
 from automlclust.training._warm_start import (
@@ -29,6 +35,7 @@ _SEEDS = {
     "first_pools": (200_000, 400),
     "pools": (300_000, 5000),
     "hard_pools": (350_000, 800),
+    "large_pools": (370_000, 600),
     "indices": (400_000, 1000),
 }
 # These get more draws, since their number of clusters is the hardest to tell.
@@ -62,9 +69,19 @@ def build_model(
     steering = Model({**trees, "partition": rough}, portfolios)
     pools = records("pools", partial(generated_pool, steering))
     pools += records("hard_pools", partial(generated_pool, steering, families=_HARD_FAMILIES))
+    pools += records("large_pools", partial(large_pool, steering))
+    pools = [pool for pool in pools if not _contradicts_its_labels(pool)]
     index = fit_index_trees(records("indices", partial(index_record, steering)))
     tell("fitting both stages")
     return Model({**trees, **fit_stages(pools), "index": index}, portfolios), pools
+
+
+def _contradicts_its_labels(pool: PoolRecord) -> bool:
+    """Spot broad topics whose sub-topics came out so tight that anyone would choose those."""
+    silhouettes, counts = pool.table["view0_silhouette"], pool.table["n_clusters"]
+    best = pool.quality.argmax()
+    finer = silhouettes[counts >= 3 * counts[best]].max(initial=0)
+    return pool.family == "broad_topics" and finer > max(0.22, 1.3 * silhouettes[best])
 
 
 def train_metaivm(datasets: Iterable[tuple[Any, Any]], rounds: int = 100) -> MetaIVM:

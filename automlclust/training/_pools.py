@@ -17,7 +17,7 @@ from automlclust.metaivm._model import Model
 from automlclust.metaivm._pool_features import COMPARED_ROWS
 from automlclust.search import Demands, Effort, Problem
 from automlclust.training._quality import agreement, quality
-from automlclust.training.generator import generate
+from automlclust.training.generator import FAMILIES, MAX_ROWS, generate
 from automlclust.training.paper import paper_features
 
 _COUNT_GIVEN_SHARE = 0.12
@@ -71,10 +71,16 @@ class _Recorder(LearnedJudge):
 
 
 def searched(
-    model: Model, X: Any, n_clusters: int | None, seed: int, budget: int = _BUDGET
+    model: Model,
+    X: Any,
+    n_clusters: int | None,
+    seed: int,
+    budget: int = _BUDGET,
+    sample_size: int = 0,
 ) -> tuple[Problem, _Recorder]:
     rows, metaivm = as_rows(X), MetaIVM.of(model)
-    problem = Problem.pose(rows, fit_encoder(rows), Demands.parse(n_clusters, None), metaivm, seed)
+    demands = Demands.parse(n_clusters, None)
+    problem = Problem.pose(rows, fit_encoder(rows), demands, metaivm, seed, sample_size=sample_size)
     judge = _Recorder(model, partial(partition_features, [view.points for view in problem.views]))
     search = problem.search(judge, Effort(budget, seed))
     if problem.limits.max_clusters > 1:
@@ -113,3 +119,14 @@ def generated_pool(model: Model, seed: int, families: Sequence[str] = ()) -> Poo
         return None
     problem, judge = searched(model, data.X, n_clusters if is_given else None, seed)
     return pool_record(problem, judge, data.y, data.family)
+
+
+def large_pool(model: Model, seed: int) -> PoolRecord | None:
+    """Search as many rows as the sample of a large input has, where chance bumps look sharper."""
+    families = [
+        name
+        for name, family in FAMILIES.items()
+        if family.rows[-1] >= 3000 and family.kind != "embedding"
+    ]
+    X, y, family = generate(seed, families[seed % len(families)], MAX_ROWS)
+    return pool_record(*searched(model, X, None, seed, 32, MAX_ROWS), y, family)

@@ -61,9 +61,11 @@ def _parts(record: PoolRecord, rng: np.random.Generator) -> Iterator[tuple[int |
 
 
 def fit_second_stage(
-    lists: Sequence[Shortlist], rounds: int = 600, start: Trees | None = None
+    lists: Sequence[Shortlist], rounds: int = 700, start: Trees | None = None
 ) -> Trees:
-    return _fit_ranker(lists, rounds, start, max_depth=6, min_child_weight=300, eta=0.04)
+    return _fit_ranker(
+        lists, rounds, start, hedges=True, max_depth=6, min_child_weight=100, eta=0.045
+    )
 
 
 def fit_estimates(

@@ -141,7 +141,7 @@ FAMILIES: Mapping[str, Family] = MappingProxyType(
 )
 
 
-def generate(seed: int, family: str | None = None) -> LabelledData:
+def generate(seed: int, family: str | None = None, n_rows: int | None = None) -> LabelledData:
     """Make one data set with known clusters.
 
     Parameters
@@ -151,6 +151,8 @@ def generate(seed: int, family: str | None = None) -> LabelledData:
     family : str, optional
         A key of `FAMILIES`. By default the seed chooses one, by weight. Naming the
         family that it would choose gives the same data.
+    n_rows : int, optional
+        The row count to aim for, in place of the family's usual ones.
 
     Returns
     -------
@@ -165,7 +167,7 @@ def generate(seed: int, family: str | None = None) -> LabelledData:
     # The name is part of the seed, so one seed gives unrelated data in two families.
     rng = np.random.default_rng([seed, *family.encode()])
     entry = FAMILIES[family]
-    X, y = _distorted(rng, entry.kind, *entry.draw(rng, _row_count(rng, entry.rows)))
+    X, y = _distorted(rng, entry.kind, *entry.draw(rng, n_rows or _row_count(rng, entry.rows)))
     order = rng.permutation(len(y))[:MAX_ROWS]
     X, y = X[order], y[order]
     y[y != NOISE] = np.unique(y[y != NOISE], return_inverse=True)[1]
