@@ -45,9 +45,9 @@ class _Builder:
         )
 
     def standard(self) -> Projection:
-        return (
-            self._capped(self._weighted(self.tamed)) if self._trusts_units else self._capped_base()
-        )
+        if self._trusts_units or self._mixes_kinds:
+            return self._capped(replace(self.tamed, weights=self.layout.weights))
+        return self._capped_base()
 
     def range(self) -> Projection:
         spans = np.maximum(np.ptp(self.Z, axis=0), 1)
@@ -65,12 +65,7 @@ class _Builder:
         return self._capped(self._weighted(self.tamed, structure_weights(self.Z[:1000])))
 
     def continuous(self) -> Projection:
-        # Every step of a flag or a code is a clean gap, which would outshine the measurements.
-        steps = np.where(
-            self.layout.measured, np.diff(self.ordered, axis=0).max(axis=0, initial=0), 1.4
-        )
-        gains = np.where(self.is_discrete, 0.6 / np.maximum(steps, 0.6), 1)
-        return self._capped(self._weighted(self.tamed, gains))
+        return self._capped(replace(self.tamed, weights=self.layout.weights * self._discrete_gains))
 
     def unit(self) -> Projection:
         tamed = standardizer(unit_rows(self.X), self.layout.measured, unit_input=True)
@@ -98,8 +93,8 @@ class _Builder:
         scalable = not self._trusts_units and self.layout.measured.any()
         conditions = {
             "original": kind != "mixed",
-            "standard": kind == "mixed" or (scalable and d > 1),
-            "range": scalable and 2 < d <= MAX_AXES,
+            "standard": not self._mixes_kinds and (kind == "mixed" or (scalable and d > 1)),
+            "range": not self._mixes_kinds and scalable and 2 < d <= MAX_AXES,
             "log": scalable and np.mean(self.bends[1] > 0) > 0.1,
             "focused": not self._trusts_units and d > 2,
             "continuous": scalable and 0 < self.is_discrete.sum() < d,
@@ -122,6 +117,19 @@ class _Builder:
     def is_discrete(self) -> Mask:
         n_values = 1 + np.count_nonzero(np.diff(self.ordered, axis=0), axis=0)
         return (n_values <= min(6, len(self.ordered) // 5)) | ~self.layout.measured
+
+    @cached_property
+    def _discrete_gains(self) -> Floats:
+        """Every step of a flag or a code is a clean gap, which would outshine the measurements."""
+        steps = np.diff(self.ordered, axis=0).max(axis=0, initial=0)
+        steps = np.where(self.layout.measured, steps, np.sqrt(2))
+        return np.where(self.is_discrete, 0.6 / np.maximum(steps, 0.6), 1)
+
+    @cached_property
+    def _mixes_kinds(self) -> bool:
+        """Whether a minority of categories stands beside measurements, to cut them into cells."""
+        n_categories = round(self.X[:, ~self.layout.measured].sum(axis=1).mean())
+        return n_categories > 0 and np.sum(~self.is_discrete) >= max(2, n_categories)
 
     @cached_property
     def base(self) -> Projection:
@@ -154,6 +162,7 @@ class _Builder:
         return replace(tamed, weights=self.layout.weights * (tamed.scale.min() / tamed.scale))
 
     def _weighted(self, tamed: Projection, gains: Floats | float = 1.0) -> Projection:
+        gains = gains * self._discrete_gains if self._mixes_kinds else gains
         return replace(tamed, weights=self.layout.weights * gains)
 
     def _sized(self, projection: Projection) -> Projection:

@@ -187,3 +187,27 @@ def test_wide_sparse_documents():
     X = sparse.csr_array((np.ones(words.size), (np.arange(1200).repeat(20), words.ravel())))
     model = AutoClusterer().fit(X[:900])
     assert ari(y, np.r_[model.labels_, model.predict(X[900:])]) > 0.97
+
+
+def test_unrelated_categories_do_not_cut_the_clusters_into_cells():
+    rng = np.random.default_rng(0)
+    X, y = make_blobs(450, centers=[[0, 0, 0], [6, 0, 3], [0, 6, 5]], random_state=0)
+    table = pd.DataFrame(X, columns=["a", "b", "c"]).assign(
+        sex=rng.choice(["f", "m"], 450),
+        site=rng.choice(["x", "y", "z"], 450),
+        year=rng.integers(2020, 2023, 450),
+    )
+    assert ari(y, cluster(table)) > 0.95
+
+
+def test_categories_still_count_when_they_hold_the_structure():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(300, 3)), columns=["a", "b", "c"])
+    for name in "pqrs":
+        table[name] = np.array(list("xyz"))[np.where(rng.random(300) < 0.95, TRUTH, 0)]
+    assert ari(TRUTH, cluster(table)) > 0.9
+
+
+def test_gaps_form_no_clusters_of_their_own():
+    gappy = np.where(np.random.default_rng(0).random(BLOBS.shape) < 0.07, np.nan, BLOBS)
+    assert ari(TRUTH, cluster(gappy)) > 0.95
