@@ -13,9 +13,8 @@ from automlclust.views._columns import standardizer
 # The reserve is searched for rare groups, and later sharpens the cluster borders.
 _RESERVE_ROWS = 30_000
 _RESERVE_CELLS = 4_000_000
-_MIN_RARE_ROWS = 8
-_MAX_RARE_ROWS = 300
-_ENOUGH_SAMPLED = 15
+_FEWEST_RARE_ROWS = 8
+_MOST_RARE_ROWS = 90
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,13 +100,17 @@ def _thinned(counts: Ints) -> Ints:
 
 
 def _rare_rows(reserve: Floats, chosen: Ints, encoder: Encoder) -> Ints:
-    """Find rows that lie close to each other and far from nearly all of the sample."""
+    """Find small groups of rows that stand apart from all others."""
     Z = standardizer(reserve[chosen[:2000]], encoder.layout.measured)(reserve)
     Z *= encoder.layout.weights
     # A cheap first pass. The third nearest, because a rare group may hold two landmarks by luck.
     remoteness = RowIndex(Z[chosen[:: len(chosen) // 600]]).nearest(Z, 3)[1][:, -1]
     remote = np.argsort(-remoteness, kind="stable")[: len(Z) // 20]
-    remoteness = RowIndex(Z[chosen]).nearest(Z[remote], _ENOUGH_SAMPLED)[1][:, -1]
-    peers, spans = RowIndex(Z[remote]).nearest(Z[remote], _MIN_RARE_ROWS)
-    grouped = np.flatnonzero(spans[:, -1] < 0.5 * remoteness)
-    return remote[np.unique(peers[grouped[:_MAX_RARE_ROWS]])]
+    peers, spans = RowIndex(Z).nearest(Z[remote], _MOST_RARE_ROWS + _FEWEST_RARE_ROWS)
+    # A group ends where the distances to further rows jump. Sparse regions have no such end.
+    spans = spans[:, _FEWEST_RARE_ROWS - 1 :]
+    has_end = np.any(spans[:, _FEWEST_RARE_ROWS:] > 2 * spans[:, :-_FEWEST_RARE_ROWS], axis=1)
+    # By chance one row may see a jump, but not most of its neighbours too.
+    peers = peers[:, :_FEWEST_RARE_ROWS]
+    agreed = np.isin(peers, remote[has_end]).mean(axis=1) > 0.7
+    return np.unique(peers[agreed][: 5 * _MOST_RARE_ROWS])

@@ -34,13 +34,18 @@ def test_sample_weights_estimate_the_sizes_of_ordinary_clusters():
     assert np.bincount(y[sample.positions], sample.weights) == pytest.approx(1667, rel=0.4)
 
 
+def test_sparse_fringes_are_not_taken_for_rare_groups():
+    X, _ = make_circles(100_000, factor=0.5, noise=0.03, random_state=0)
+    assert len(draw_sample(X, fit_encoder(X), seed=0).X) < 5030
+
+
 @pytest.mark.parametrize("n_columns", [2, 12])
 def test_rings_are_labelled_beyond_the_sample(n_columns):
     rng = np.random.default_rng(0)
     rings, y = make_circles(40_000, factor=0.5, noise=0.03, random_state=0)
     X = np.r_[rings, rings + np.array([2.6, 0])]
     X = X @ np.linalg.qr(rng.normal(size=(n_columns, 2)))[0].T
-    model = AutoClusterer().fit(X + rng.normal(0, 0.002, X.shape))
+    model = AutoClusterer(n_clusters=4).fit(X + rng.normal(0, 0.002, X.shape))
     assert ari(np.r_[y, y + 2], model.labels_) > 0.999
     assert np.array_equal(model.predict_proba(X[:500]).argmax(axis=1), model.predict(X[:500]))
     # In many columns the neighbour vote would be slow.
