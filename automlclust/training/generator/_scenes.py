@@ -232,7 +232,7 @@ def enclosures(rng: Rng, n: int) -> Sample:
         np.c_[ids[:-1].ravel(), ids[1:].ravel()], np.c_[ids[:, :-1].ravel(), ids[:, 1:].ravel()]
     ]
     centres = np.indices(ids.shape).reshape(2, -1).T
-    on_rim = np.isin(centres, [0, cells - 1]).any(axis=1)
+    on_rim = np.isin(centres, [0, cells - 1]).sum(axis=1) > 0
     order = rng.random(len(doors)) - chance(rng, 0.5) * on_rim[doors].all(axis=1)
     owner, k = ids.ravel().copy(), log_int(rng, 2, min(7, cells * cells // 2))
     boxes = [(centre, centre, cell) for cell, centre in enumerate(centres)]
