@@ -47,7 +47,8 @@ def alternatives(
     # If the default algorithms find no split at all, one cluster is a fair answer.
     needs_split = demands.min_clusters > 1 or (is_named and bool(trials))
     # A lone partition needs no score, as when every row is its own cluster.
-    if (all_failed and (verdict.error or len(ranked) != 1)) or (needs_split and not ranked):
+    unscored = bool(ranked) and np.isnan(ranked[0].score) and (len(ranked) > 1 or verdict.error)
+    if unscored or (not ranked and (all_failed or needs_split)):
         reasons = Counter(f"{t.config['algorithm']}: {t.reason}" for t in trials).most_common(5)
         summary = "".join(f"\n- {reason} ({count} trials)" for reason, count in reasons)
         summary += f"\nThe cvi raised {verdict.error}" if verdict.error else ""

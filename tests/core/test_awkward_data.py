@@ -111,7 +111,7 @@ def test_no_rows_and_too_few_distinct_rows_are_refused():
 
 
 def test_zero_rows_with_cosine():
-    X = np.r_[BLOBS + [15, 0, 0], np.zeros((5, 3))]  # noqa: RUF005
+    X = np.r_[BLOBS - 4, np.zeros((5, 3))]
     model = AutoClusterer(metric="cosine").fit(X)
     assert len(set(model.labels_[-5:])) == 1
     assert ari(TRUTH, model.labels_[:-5]) > 0.95
