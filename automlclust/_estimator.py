@@ -267,10 +267,12 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
 
     def _apply(self, method: Callable[[Assigner, Floats], Any], X: Any) -> Any:
         clustering = self._fitted()
-        if not is_dask(X):
-            return clustering.applier(method)(self._checked_rows(X))
-        validate_data(self, header(X), skip_check_array=True, reset=False)
-        return apply_lazily(clustering, method, X, self.metric)
+        if is_dask(X):
+            validate_data(self, header(X), skip_check_array=True, reset=False)
+            return apply_lazily(clustering, method, X, self.metric)
+        rows = as_rows(X, self.metric)
+        validate_data(self, X, skip_check_array=True, reset=False)
+        return clustering.applier(method)(rows)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

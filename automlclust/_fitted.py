@@ -3,11 +3,10 @@
 from typing import Any
 
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from automlclust._dask import apply_lazily, is_dask
 from automlclust.assign import Assigner
-from automlclust.inputs import as_rows
 from automlclust.result import Clustering, readable_config
 
 
@@ -32,12 +31,6 @@ class FittedBase(BaseEstimator):
     def _fitted(self) -> Clustering:
         check_is_fitted(self, "clustering_")
         return self.clustering_
-
-    def _checked_rows(self, X: Any) -> Any:
-        self._fitted()
-        rows = as_rows(X, self.metric)
-        validate_data(self, X, skip_check_array=True, reset=False)
-        return rows
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()
