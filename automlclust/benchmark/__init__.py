@@ -1,0 +1,1 @@
+"""Compare clusterers, and reproduce the studies that automlclust builds on."""

@@ -1,0 +1,1 @@
+"""The named studies. Each has ``run(settings)``, which yields the sections of its report."""
