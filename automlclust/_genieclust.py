@@ -5,6 +5,7 @@ Each function imports genieclust on use, because that loads pyplot.
 
 import numpy as np
 from quitefastmst import mst_euclid
+from sklearn.base import BaseEstimator
 from sklearn.metrics.cluster import contingency_matrix
 
 from automlclust._typing import Floats, Ints
@@ -48,3 +49,10 @@ def genie_order(edges: Ints, lengths: Floats, gini_threshold: float) -> Ints:
     # It needs writable arrays of exactly these types.
     tree = np.array(lengths, dtype=float), np.array(edges, dtype=np.intp, order="C")
     return genie_from_mst(*tree, n_clusters=1, gini_threshold=gini_threshold)["links"]
+
+
+def genie(gini_threshold: float = 0.3) -> BaseEstimator:
+    """Return genieclust's own estimator, as a rival in benchmarks."""
+    from genieclust import Genie
+
+    return Genie(gini_threshold=gini_threshold)
