@@ -5,6 +5,7 @@ from functools import partial
 
 from automlclust.optimizers._base import Optimizer, Request
 from automlclust.optimizers._bayes import Bayes, RandomSearch
+from automlclust.optimizers._evolution import Evolution
 from automlclust.optimizers._grid import GridSearch
 from automlclust.optimizers._hpbandster import HpBandSter
 from automlclust.optimizers._hyperband import Hyperband
@@ -16,6 +17,7 @@ _MAKERS: dict[str, Callable[[], Optimizer]] = {
     "random": RandomSearch,
     "grid": GridSearch,
     "bayes": Bayes,
+    "evolution": Evolution,
     "hyperband": Hyperband,
     "bohb": partial(Hyperband, forest),
     "hpbandster-hyperband": partial(HpBandSter, uses_model=False),

@@ -1,4 +1,4 @@
-"""Draw configurations that have not been tried: at random, or by expected improvement."""
+"""Draw untried configurations: at random, by expected improvement, or by breeding."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -68,22 +68,33 @@ class Proposer:
         # Ranks make any index's scale, and any failure, harmless to the model.
         costs = ndtri(rankdata(costs_of(results)) / (len(results) + 1))
         elite = tried[np.argsort(costs, kind="stable")[:_ELITE]]
-        challengers = np.r_[self._sample(_CHALLENGERS), self._near(elite)]
+        near = self._mutated(np.repeat(elite, _NEIGHBOURS, axis=0))
+        challengers = np.r_[self._sample(_CHALLENGERS), near]
         improvement = surrogate(self._space, self._seed, tried, costs, challengers)
         best_first = challengers[np.argsort(-improvement, kind="stable")]
         configs = self._first_new(self._decoded(best_first), count)
         return configs + self.random(count - len(configs))
 
+    def offspring(self, count: int, parents: Sequence[Config]) -> list[Config]:
+        """Cross and mutate `parents`, which are listed best first."""
+        vectors = np.array([self._encoded(config) for config in parents])
+        # Each parent is the better of two drawn at random.
+        first, second = vectors[self._rng.integers(len(parents), size=(2, 2, _CHALLENGERS)).min(0)]
+        # Parents with different active hyperparameters have no valid blend.
+        is_alike = np.all(np.isnan(first) == np.isnan(second), axis=1, keepdims=True)
+        crossed = np.where(is_alike & (self._rng.random(first.shape) < 0.5), second, first)
+        configs = self._first_new(self._decoded(self._mutated(crossed)), count)
+        return configs + self.random(count - len(configs))
+
     def _sample(self, size: int) -> Floats:
         return np.array([c.get_array() for c in self._space.sample_configuration(size)])
 
-    def _near(self, vectors: Floats) -> Floats:
+    def _mutated(self, vectors: Floats) -> Floats:
         """Move the numbers a little and switch some choices. Inactive values stay NaN."""
-        near = np.repeat(vectors, _NEIGHBOURS, axis=0)
-        moved = np.clip(near + self._rng.normal(0, _STEP, near.shape), 0, 1)
-        choices = np.floor(self._rng.random(near.shape) * self._n_choices)
-        switches = (self._rng.random(near.shape) < _SWITCH_CHANCE) & (self._n_choices > 0)
-        return np.select([self._is_numeric, switches & ~np.isnan(near)], [moved, choices], near)
+        moved = np.clip(vectors + self._rng.normal(0, _STEP, vectors.shape), 0, 1)
+        choices = np.floor(self._rng.random(vectors.shape) * self._n_choices)
+        switches = (self._rng.random(vectors.shape) < _SWITCH_CHANCE) & (self._n_choices > 0)
+        return np.select([self._is_numeric, switches & ~np.isnan(vectors)], [moved, choices], vectors)
 
     def _encoded(self, config: Config) -> Floats:
         # ConfigSpace validates as it encodes, which costs more than fitting the model.

@@ -241,8 +241,8 @@ def test_hyperband_gives_all_of_a_small_space_a_trial_on_all_rows():
 # Models
 
 
-@pytest.mark.parametrize("name", ["bayes", "bohb", "gp"])
-def test_models_beat_random_search(name):
+@pytest.mark.parametrize("name", ["bayes", "bohb", "evolution", "gp"])
+def test_learning_beats_random_search(name):
     assert np.mean(best_costs(name)) < 0.7 * np.mean(best_costs("random"))
 
 
