@@ -30,7 +30,7 @@ class HpBandSter:
         except ImportError as error:
             raise ImportError(
                 "This optimizer needs the 'hpbandster' extra, which needs a C compiler: "
-                "pip install 'automlclust[hpbandster]'"
+                'pip install ".[hpbandster]"'
             ) from error
 
     def start(self, space: ConfigurationSpace, budget: int, seed: int) -> None:

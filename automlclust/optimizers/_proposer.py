@@ -94,7 +94,9 @@ class Proposer:
         moved = np.clip(vectors + self._rng.normal(0, _STEP, vectors.shape), 0, 1)
         choices = np.floor(self._rng.random(vectors.shape) * self._n_choices)
         switches = (self._rng.random(vectors.shape) < _SWITCH_CHANCE) & (self._n_choices > 0)
-        return np.select([self._is_numeric, switches & ~np.isnan(vectors)], [moved, choices], vectors)
+        return np.select(
+            [self._is_numeric, switches & ~np.isnan(vectors)], [moved, choices], vectors
+        )
 
     def _encoded(self, config: Config) -> Floats:
         # ConfigSpace validates as it encodes, which costs more than fitting the model.
