@@ -11,6 +11,8 @@ from matplotlib.figure import Figure
 from automlclust.benchmark.data import Dataset, download, read_datasets
 from automlclust.benchmark.harness import MEMORY_LIMIT_GB, TIME_LIMIT, run_benchmark
 
+OURS = "automlclust"
+
 
 @dataclass(frozen=True)
 class Section:
@@ -48,7 +50,10 @@ class Settings:
     def run(
         self, methods: Mapping[str, Any], datasets: Iterable[Dataset], **options: Any
     ) -> pd.DataFrame:
-        """Call `run_benchmark` with these settings."""
+        """Call `run_benchmark` with these settings, and with the guests added."""
+        if taken := methods.keys() & self.guests.keys():
+            raise ValueError(f"The study already has a method named {taken.pop()!r}.")
+        methods = {**methods, **self.guests}
         names = "repeats", "time_limit", "memory_limit_gb", "n_jobs"
         usual = {name: getattr(self, name) for name in names}
         return run_benchmark(methods, datasets, self.folder / "runs", **usual | options)

@@ -71,7 +71,8 @@ def _reader(path: Path) -> Callable[[Path], Dataset | None] | None:
 
 
 def _from_npz(path: Path) -> Dataset | None:
-    with np.load(path) as arrays:
+    # NumPy would leave a damaged file open.
+    with path.open("rb") as file, np.load(file) as arrays:
         return None if "edges" in arrays else Dataset(path.stem, arrays["X"], arrays["y"])
 
 
@@ -79,13 +80,15 @@ def _from_csv(path: Path) -> Dataset:
     table = pd.read_csv(path).dropna(how="all")
     if table.shape[1] < 2:
         raise ValueError("it has one column. Expected a header first, and commas between cells.")
-    names = pd.to_numeric(table.columns, errors="coerce")
+    names = pd.to_numeric(pd.read_csv(path, header=None, nrows=1).iloc[0], errors="coerce")
     if names.notna().all() and list(names) != list(range(len(names))):
         raise ValueError("its first line holds numbers. Expected the columns' names.")
     labels = table.iloc[:, -1]
     if labels.isna().any():
         raise ValueError(f"the last column, {labels.name!r}, must hold a label for every row.")
-    codes = np.where(labels == NOISE, NOISE, labels.factorize()[0])
+    if labels.dtype.kind == "f" and (labels % 1).any():
+        raise ValueError(f"the last column, {labels.name!r}, must hold labels, not fractions.")
+    codes = np.where(labels.isin([NOISE, str(NOISE)]), NOISE, labels.factorize()[0])
     return Dataset(path.stem, table.iloc[:, :-1].to_numpy(), codes)
 
 

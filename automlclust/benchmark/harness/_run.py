@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -24,6 +25,7 @@ from automlclust.benchmark.harness._process import run_alone
 Inspector: TypeAlias = Callable[[Any, Ints], dict[str, Any]]
 
 _SILHOUETTE_ROWS = 5000
+_DYING_SECONDS = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class Run:
     def path(self, folder: Path) -> Path:
         """Name the record after all that could change it, so that a stale one is never reused."""
         data, limits = self.dataset, (self.time_limit, self.memory_limit_gb)
-        method = self.name, _fingerprint(self.method), version("automlclust")
+        method = self.name, _fingerprint([self.method, self.inspect]), version("automlclust")
         key = joblib.hash(
             (method, data.name, data.X, data.references, self.seed, self.given_k, limits)
         )
@@ -70,6 +72,9 @@ class Run:
         if outcome.status == "ok":
             labels, more = outcome.result
             record |= _measures(X, references, labels) | more
+        else:
+            # If the whole study is being killed, this process goes next, and the run is redone.
+            time.sleep(_DYING_SECONDS)
         path.parent.mkdir(parents=True, exist_ok=True)
         with atomic_write(path) as temporary:
             temporary.write_text(json.dumps(record))

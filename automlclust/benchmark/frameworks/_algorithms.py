@@ -1,0 +1,32 @@
+"""The algorithms that the frameworks search, with k as a hyperparameter as they have it."""
+
+from sklearn.cluster import KMeans
+
+from automlclust._typing import Ints
+from automlclust.algorithms import Algorithm, Limits, Range, algorithm
+from automlclust.geometry import Points, ward_labels
+
+
+def _ward(points: Points, limits: Limits, seed: int, n_clusters: int) -> list[Ints]:
+    return [ward_labels(points, n_clusters)]
+
+
+def _counts(limits: Limits) -> dict[str, Range]:
+    return {"n_clusters": limits.cluster_range}
+
+
+# Our own k-means starts from Ward's tree, and our own hierarchies choose their cuts. Both would
+# lend the frameworks a strength that they do not have.
+K_CENTER = (
+    algorithm(KMeans(max_iter=10)),
+    algorithm("minibatch_kmeans"),
+    algorithm("kmedoids"),
+    algorithm("gmm", covariance="full"),
+)
+_OTHERS = (
+    Algorithm("ward", _ward, _counts),
+    *map(
+        algorithm, ("birch", "dbscan", "optics", "spectral", "mean_shift", "affinity_propagation")
+    ),
+)
+ALGORITHMS = {spec.name: spec for spec in K_CENTER + _OTHERS}
