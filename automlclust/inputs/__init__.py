@@ -3,7 +3,8 @@
 from automlclust.inputs._array import ArrayEncoder
 from automlclust.inputs._balance import Balanced
 from automlclust.inputs._base import Encoder, Layout
-from automlclust.inputs._columns import Column
+from automlclust.inputs._cells import GAP_SPELLINGS
+from automlclust.inputs._columns import Column, is_mostly_readable
 from automlclust.inputs._cosine import CosineEncoder, unit_rows
 from automlclust.inputs._donors import Donors
 from automlclust.inputs._fit import fit_encoder
@@ -17,6 +18,7 @@ from automlclust.inputs._strings import StringEncoder
 from automlclust.inputs._table import TableEncoder
 
 __all__ = [
+    "GAP_SPELLINGS",
     "METRICS",
     "ArrayEncoder",
     "Balanced",
@@ -36,6 +38,7 @@ __all__ = [
     "as_rows",
     "blocks",
     "fit_encoder",
+    "is_mostly_readable",
     "is_wide_sparse",
     "representative_rows",
     "take",

@@ -17,9 +17,12 @@ from automlclust.inputs._rows import NUMERIC_KINDS
 Quantity: TypeAlias = Literal["number", "date", "duration"]
 
 # Gaps only among numbers and dates: among categories, "NA" or "none" may be a real answer.
-_GAP_SPELLINGS = frozenset(
-    ["", "-", "--", ".", "?", "na", "n/a", "#n/a", "n.a.", "<na>", "nan", "nat", "none", "null"]
+GAP_SPELLINGS = (
+    *["", "?", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "..", "\\n"],
+    *["na", "n/a", "n.a.", "<na>", "nan", "nat", "none", "null", "missing"],
+    *["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"],
 )
+_GAPS = frozenset(GAP_SPELLINGS)
 _NUMBER_TYPES = (float, int, Real, Decimal, np.bool_)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
@@ -63,7 +66,7 @@ def label(cell: Any) -> str:
 
 
 def spells_gap(cell: Any) -> bool:
-    return label(cell).lower() in _GAP_SPELLINGS
+    return label(cell).lower() in _GAPS
 
 
 def _number(cell: Any) -> float:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from automlclust._typing import Floats, Ints
+from automlclust._typing import Floats, Ints, Mask
 from automlclust.inputs._cells import (
     READERS,
     Quantity,
@@ -128,13 +128,17 @@ def _hidden_quantity(distinct: Any, counts: Ints) -> Quantity | None:
     if len(set(map(len, labels))) == 1 and any(map(_PADDED_CODE.fullmatch, labels)):
         return None
     for quantity, read in READERS.items():
-        readable = ~np.isnan([read(cell) for cell in distinct])
-        if readable.sum() < _VALUES_PER_STRAY * (~readable).sum():
-            continue  # A few levels, such as 1, 2, 3 and "4+".
-        # Either share will do: one word for "unknown" may fill many rows.
-        if max(readable.mean(), np.average(readable, weights=counts)) >= _READABLE_SHARE:
+        if is_mostly_readable(~np.isnan([read(cell) for cell in distinct]), counts):
             return quantity
     return None
+
+
+def is_mostly_readable(readable: Mask, counts: Ints) -> bool:
+    """Tell from a column's distinct values, and their rows, whether the unreadable are strays."""
+    if readable.sum() < _VALUES_PER_STRAY * (~readable).sum():
+        return False  # A few levels, such as 1, 2, 3 and "4+".
+    # Either share will do: one word for "unknown" may fill many rows.
+    return bool(max(readable.mean(), np.average(readable, weights=counts)) >= _READABLE_SHARE)
 
 
 def _study_categories(

@@ -16,6 +16,11 @@ NUMERIC_KINDS = "biuf"
 # Relative to the largest distance. One minus a cosine, for one, can come out just below zero.
 ROUNDING = 1e-6
 
+TEXT_ADVICE = (
+    "Use metric='levenshtein' to cluster strings by spelling, or a vectorizer such as "
+    "TfidfVectorizer to cluster texts."
+)
+
 MAX_ROWS = 500_000_000
 MAX_DENSE_COLUMNS = 1_000_000
 MAX_PRECOMPUTED_ROWS = 100_000
@@ -108,6 +113,8 @@ def _as_matrix_or_table(X: Any) -> Any:
             X = X.copy()
             X.sum_duplicates()
         return X
+    if type(X).__module__.partition(".")[0] in ("networkx", "igraph"):
+        raise ValueError("X is a graph. Use GraphClusterer to find its communities.")
     if isinstance(X, np.ma.MaskedArray):
         cells = X if X.dtype.kind in NUMERIC_KINDS else X.astype(object)
         X = np.where(np.ma.getmaskarray(X), np.nan, cells)
@@ -117,10 +124,7 @@ def _as_matrix_or_table(X: Any) -> Any:
     if array.dtype.kind in "US" and not isinstance(X, np.ndarray):
         array = np.array(X, dtype=object)  # Or the numbers and gaps among strings would be text.
     if array.ndim == 1 and len(array) and isinstance(array[0], str):
-        raise ValueError(
-            "Expected 2D array, got a 1D array of strings. Use metric='levenshtein' to cluster "
-            "strings by spelling, or a vectorizer such as TfidfVectorizer to cluster texts."
-        )
+        raise ValueError(f"Expected 2D array, got a 1D array of strings. {TEXT_ADVICE}")
     if array.ndim != 2 or not array.size or array.dtype.kind == "c":
         check_array(array, dtype=None, ensure_all_finite=False)  # Raises the customary error.
     return array if array.dtype.kind in NUMERIC_KINDS else pd.DataFrame(array)

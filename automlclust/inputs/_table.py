@@ -11,13 +11,14 @@ from automlclust._typing import Floats, Ints
 from automlclust.inputs._array import dense, marked_gaps
 from automlclust.inputs._base import Layout
 from automlclust.inputs._cells import quantity_of_dtype, read_numbers
-from automlclust.inputs._columns import Column, study_column
+from automlclust.inputs._columns import MAX_LEVELS, Column, study_column
 from automlclust.inputs._donors import Donors, donor_count, fit_donors
 from automlclust.inputs._keys import matrix_keys, representative_sample
-from automlclust.inputs._rows import MAX_DENSE_COLUMNS
+from automlclust.inputs._rows import MAX_DENSE_COLUMNS, TEXT_ADVICE
 from automlclust.inputs._screening import (
     CONSTANT,
     HEAD_ROWS,
+    IDENTIFIER,
     is_nearly_empty,
     may_be_left_out,
     names_an_entity,
@@ -101,6 +102,9 @@ def fit_table_encoder(
     }
     left_out = settle_left_out(reasons, weights, len(names))
     columns = tuple(column for at, (column, _) in studied.items() if at not in left_out)
+    _refuse_free_text(
+        [c for c in columns if reasons.get(c.position) == IDENTIFIER and c.position not in weights]
+    )
     layout = _layout(columns, weights)
     sample = representative_sample(
         table,
@@ -135,6 +139,16 @@ def _study_columns(
         for at, name in enumerate(names)
         if weights.get(at) != 0
     }
+
+
+def _refuse_free_text(identifiers: list[Column]) -> None:
+    """As categories, nearly all such texts would be pooled, and so count as equal."""
+    for column in identifiers:
+        if len(column.levels) == MAX_LEVELS:
+            raise ValueError(
+                f"Column {column.name!r} holds text that is different in nearly every row, and no "
+                f"other column can be clustered. {TEXT_ADVICE}"
+            )
 
 
 def _layout(columns: tuple[Column, ...], weights: Mapping[int, float]) -> Layout:

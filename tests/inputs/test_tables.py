@@ -1,6 +1,7 @@
 import datetime as dt
 from decimal import Decimal
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -173,3 +174,17 @@ def test_readable_gives_names_units_and_gaps():
 def test_a_few_numbers_among_words_are_categories():
     table = pd.DataFrame({"rooms": ["1", "2", "3"] * 20 + ["4+"]})
     assert fit_encoder(table).columns[0].levels == ("1", "2", "3", "4+")
+
+
+def test_free_text_alone_is_refused_with_advice():
+    table = pd.DataFrame({"id": range(50), "text": [f"Question {at}?" for at in range(50)]})
+    for X in table, table["text"]:
+        with pytest.raises(ValueError, match=r"'text' holds text.*TfidfVectorizer"):
+            encoded(X)
+    assert encoded(table.assign(x=np.arange(50) / 7)).shape == (50, 1)
+    assert "text" not in fit_encoder(table, column_weights={"text": 1}).left_out
+
+
+def test_a_graph_is_sent_to_its_own_estimator():
+    with pytest.raises(ValueError, match="GraphClusterer"):
+        as_rows(nx.path_graph(4))
