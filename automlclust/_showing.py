@@ -28,7 +28,7 @@ class ShowingMixin(FittedBase):
         return draw_map(cluster_map(self._fitted()), ax)
 
     def plot_profiles(
-        self, ax: "Axes | None" = None, *, feature_names: Sequence[Any] | None = None
+        self, ax: "Axes | None" = None, feature_names: Sequence[Any] | None = None
     ) -> "Axes":
         """Draw a shaded table of the clusters, by the columns that set them apart.
 
@@ -70,7 +70,7 @@ class ShowingMixin(FittedBase):
         return draw_tree(cluster_tree(self._fitted()), ax)
 
     def report(
-        self, path: str | os.PathLike[str], *, feature_names: Sequence[Any] | None = None
+        self, path: str | os.PathLike[str], feature_names: Sequence[Any] | None = None
     ) -> None:
         """Write one self-contained HTML page that a non-specialist can read.
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from automlclust.benchmark._statistics import critical_difference, mean_ranks, nemenyi_p
-from automlclust.report._style import COLOURS, MARKERS
+from automlclust.report import COLOURS, MARKERS
 
 
 def box_plot(scores: pd.DataFrame, label: str, higher_is_better: bool = True) -> Figure:

@@ -42,6 +42,10 @@ class Coded:
     def gap(self) -> int:
         return len(self.levels)
 
+    @property
+    def is_whole(self) -> bool:
+        return self.kind == "number" and bool((self.levels == np.floor(self.levels)).all())
+
     def totals(self, weights: Floats) -> Floats:
         """Sum the rows' weights for each level, and last for the gaps."""
         return np.bincount(self.codes, weights, self.gap + 1)

@@ -30,9 +30,7 @@ def describe(
     def name_of(column: Any) -> Any:
         return column if names is None else names[column]
 
-    table = excerpt_table(clustering)
-    if table is not None and names is not None:
-        table = table.rename(columns=name_of)
+    table = excerpt_table(clustering, names)
 
     # The outliers are the last group.
     groups, counts = labels[excerpt.positions] % (k + 1), clustering.counts
@@ -69,13 +67,20 @@ def describe(
     )
 
 
-def excerpt_table(clustering: Clustering) -> pd.DataFrame | None:
-    """Return the kept rows in the user's names and units, indexed by position in the input."""
+def excerpt_table(
+    clustering: Clustering, names: Sequence[Any] | None = None
+) -> pd.DataFrame | None:
+    """Return the kept rows in the user's names and units, indexed by position in the input.
+
+    `names` replace the column positions of an array.
+    """
     findings = clustering.findings
     if (table := findings.excerpt.table) is None:
         return None
     if not len(table):
         table = pd.DataFrame(findings.sample.X, columns=table.columns, copy=False)
+    if names is not None:
+        table = table.rename(columns=dict(enumerate(names)))
     return table.set_axis(pd.Index(findings.excerpt.positions, name="row"))
 
 
@@ -90,13 +95,16 @@ def _typical_positions(clustering: Clustering, cells: pd.DataFrame) -> list[Ints
     sample = clustering.findings.sample
     Z, labels = clustering.assigner.projection(sample.X), clustering.labels[sample.positions]
     is_distinct = sample.twins == np.arange(len(Z))
-    # A filled gap makes a row look more central than it is known to be.
-    gaps = rows_at(cells, sample.positions).isna().to_numpy().sum(axis=1)
+    is_gap = rows_at(cells, sample.positions).isna().to_numpy(bool)
     typical = []
     for label in range(clustering.answer.n_clusters):
         members = labels == label
         weights = sample.weights * members
         rows = np.flatnonzero(members & is_distinct)
         distances = np.linalg.norm(Z[rows] - weights @ Z / (weights.sum() or 1), axis=1)
-        typical.append(sample.positions[rows[np.lexsort((distances, gaps[rows]))[:_TYPICAL_ROWS]]])
+        # A filled gap makes a row look more central than it is known to be. But where most of
+        # the cluster has a gap, the row with a value is the odd one.
+        is_usually_gap = 2 * is_gap[rows].sum(axis=0) > len(rows)
+        oddities = (is_gap[rows] != is_usually_gap).sum(axis=1)
+        typical.append(sample.positions[rows[np.lexsort((distances, oddities))[:_TYPICAL_ROWS]]])
     return typical

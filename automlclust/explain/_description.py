@@ -85,7 +85,11 @@ class Description:
             rule = [f"Rule: {cluster.rule} ({cluster.rule.quality})"] if cluster.rule else []
             details = [*rule, *map(str, cluster.features), *_typical(cluster)]
             if is_brief:
-                lines.append(_wrapped(". ".join([head, *details[:1]])))
+                # Columns without names, as in an embedding, tell less than rows to look up.
+                is_unnamed = cluster.typical.columns.inferred_type == "integer"
+                lines.append(
+                    _wrapped(". ".join([head, *(details[-1:] if is_unnamed else details[:1])]))
+                )
             else:
                 lines += ["", head, *(_wrapped(text, "  ") for text in details)]
         if is_brief:

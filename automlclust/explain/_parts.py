@@ -47,12 +47,13 @@ class Condition:
     Attributes
     ----------
     operator, values
-        ">" and "<=" have one value, and "between" has two: ``low < x <= high``. "in" and "not in"
-        have categories. "missing" and "nonzero" have none. Dates are in their column's local time.
+        "=", ">" and "<=" have one value, and "between" has two: ``low < x <= high``. "in" and
+        "not in" have categories. "missing" and "nonzero" have none. Dates are in their column's
+        local time.
     """
 
     column: Any
-    operator: Literal[">", "<=", "between", "in", "not in", "missing", "nonzero"]
+    operator: Literal["=", ">", "<=", "between", "in", "not in", "missing", "nonzero"]
     values: tuple[Any, ...] = ()
 
     def __str__(self) -> str:
@@ -80,7 +81,7 @@ class Rule:
     recall
         The share of the cluster's rows that pass.
     joiner
-        Whether a row must meet all conditions or, for sparse data, any.
+        Whether a row must meet all conditions or, for sparse data, any of its "nonzero" ones.
     """
 
     conditions: tuple[Condition, ...]
@@ -89,7 +90,10 @@ class Rule:
     joiner: Literal["and", "or"] = "and"
 
     def __str__(self) -> str:
-        return f" {self.joiner} ".join(map(str, self.conditions))
+        if self.joiner == "and":
+            return " and ".join(map(str, self.conditions))
+        *others, last = self.conditions
+        return " or ".join([*(column_title(other.column) for other in others), str(last)])
 
     @property
     def quality(self) -> str:

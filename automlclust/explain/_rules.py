@@ -20,6 +20,8 @@ MOST_CONDITIONS = 3
 LEAST_GAIN = 0.01
 _ROUNDING_LOSS = 0.005
 _MOST_LEVELS = 3
+# Whole numbers with no more values than this read as codes: "region = 2", not "1 < region <= 2".
+_MOST_CODES = 10
 # A rule must close this much of the way from "all rows" to a perfect F1.
 _LEAST_PROGRESS = 0.2
 
@@ -158,7 +160,7 @@ def _range_test(
             return None
         below, above = column.levels[occupied[at - 1 : at + 1]]
         middle = below / 2 + above / 2
-        for step in column.steps(np.ptp(column.levels) / 4):
+        for step in column.steps(max(np.ptp(column.levels) / 4, column.is_whole)):
             # The second choice suits whole numbers: "> 1" for a cut between 1 and 2.
             for value in column.rounded(middle, step), column.rounded(middle - step / 2, step):
                 moved = int(np.searchsorted(column.levels, value, side="right"))
@@ -177,5 +179,7 @@ def _range_test(
     within = (column.levels > (-np.inf if low is None else low)) & (
         column.levels <= (np.inf if high is None else high)
     )
+    if column.is_whole and len(within) <= _MOST_CODES and within.sum() == 1:
+        operator, values = "=", (column.shown(column.levels[within][0]),)
     condition = Condition(column.name, operator, values)
     return [_Test(column, condition, np.append(within, False)[column.codes])]

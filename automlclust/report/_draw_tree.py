@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.cluster.hierarchy import dendrogram
 
-from automlclust.explain._words import percent
+from automlclust.explain import percent
 from automlclust.report._style import BLUE, axes_or_new, finish, say_why_empty, size_in_points
 from automlclust.report._tree import ClusterTree
 

@@ -9,9 +9,8 @@ from sklearn.preprocessing import minmax_scale
 
 from automlclust._threads import quiet_single_thread
 from automlclust._typing import Floats, Ints, Mask
-from automlclust.explain._words import column_title, counted
+from automlclust.explain import column_title, counted, excerpt_table
 from automlclust.geometry import RowIndex
-from automlclust.report._cells import named_table
 from automlclust.report._flatten import flatten
 from automlclust.report._style import COLOURS
 from automlclust.result import Clustering
@@ -79,7 +78,7 @@ def cluster_map(clustering: Clustering, names: Sequence[Any] | None = None) -> C
 def _own_columns(
     clustering: Clustering, names: Sequence[Any] | None
 ) -> tuple[Floats, Ints, tuple[str, ...], str] | None:
-    table = named_table(clustering, names)
+    table = excerpt_table(clustering, names)
     if table is None or table.shape[1] not in (1, 2) or any(t.kind != "f" for t in table.dtypes):
         return None
     if table.isna().any(axis=1).mean() > 0.5:

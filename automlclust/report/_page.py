@@ -16,8 +16,15 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from automlclust._files import atomic_write
-from automlclust.explain import Cluster, Description
-from automlclust.explain._words import column_title, counted, exact, percent, printable
+from automlclust.explain import (
+    Cluster,
+    Description,
+    column_title,
+    counted,
+    exact,
+    percent,
+    printable,
+)
 from automlclust.report._draw_map import draw_rows
 from automlclust.report._draw_profiles import SHADES
 from automlclust.report._draw_search import draw_scores

@@ -9,14 +9,20 @@ import numpy as np
 import pandas as pd
 
 from automlclust._typing import Floats, Mask
-from automlclust.explain import Cluster, Description
-from automlclust.explain._columns import Coded
-from automlclust.explain._words import column_title, exact, percent
-from automlclust.report._cells import named_table
+from automlclust.explain import (
+    Cluster,
+    Coded,
+    Description,
+    column_title,
+    exact,
+    excerpt_table,
+    percent,
+)
 from automlclust.report._style import MOST_CLUSTERS
 from automlclust.result import Clustering
 
-_MOST_COLUMNS = 10
+# Within these bounds there is a column for each cluster, so that none goes without its own.
+_COLUMNS = (10, 25)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +53,7 @@ def cluster_profiles(
     """Return None if there are no columns to show."""
     excerpt, k = clustering.findings.excerpt, clustering.answer.n_clusters
     clusters = tuple(c for c in description.clusters if c.label < MOST_CLUSTERS)
-    table = named_table(clustering, names)
+    table = excerpt_table(clustering, names)
     # Every cluster's strongest feature comes before any cluster's second.
     features = [f for tier in zip_longest(*(c.features for c in clusters)) for f in tier if f]
     wanted = list(dict.fromkeys((f.column, f.kind, f.level) for f in features))
@@ -55,7 +61,7 @@ def cluster_profiles(
         wanted = [(name, "number", None) for name in table.select_dtypes("number")]
     if not wanted:
         return None
-    wanted = wanted[:_MOST_COLUMNS]
+    wanted = wanted[: np.clip(len(clusters), *_COLUMNS)]
     if table is not None:
         wanted.sort(key=lambda key: table.columns.tolist().index(key[0]))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from automlclust.explain._words import printable
+from automlclust.explain import printable
 
 # From the palettes of Okabe and Ito and of Paul Tol, both made for colour-blind readers.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#332288", "#999933")

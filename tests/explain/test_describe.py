@@ -59,9 +59,9 @@ def passes(text, table):
             )
             passed &= (~hit if found[2].startswith("no") else hit).to_numpy()
             continue
-        low, name, sign, bound = re.fullmatch(r"(?:(.+) < )?(\w+) (<=|>) (.+)", part).groups()
+        low, name, sign, bound = re.fullmatch(r"(?:(.+) < )?(\w+) (<=|>|=) (.+)", part).groups()
         cells = table[name]
-        hit = cells > value(bound, cells) if sign == ">" else cells <= value(bound, cells)
+        hit = {">": cells.gt, "<=": cells.le, "=": cells.eq}[sign](value(bound, cells))
         passed &= (hit & (cells > value(low, cells)) if low else hit).to_numpy()
     return passed
 
@@ -69,6 +69,20 @@ def passes(text, table):
 @pytest.fixture(scope="module")
 def model():
     return fit(customers(), 3)
+
+
+def test_a_rare_remark_does_not_make_a_row_typical():
+    table = pd.DataFrame(make_blobs(200, centers=[[0, 0], [30, 30]], random_state=0)[0])
+    table = table.add_prefix("x").assign(remark=["late", "lost", *[None] * 8] * 20)
+    for cluster in fit(table, 2, preprocess="original").describe().clusters:
+        assert cluster.typical["remark"].isna().tolist() == [True] * 3
+
+
+def test_many_clusters_of_unnamed_columns_are_shown_by_their_rows():
+    X = make_blobs(260, 5, centers=13, random_state=0)[0]
+    model = fit(X, 13)
+    assert str(model.describe()).count("Typical rows") == 13
+    assert str(model.describe(list("abcde"))).count("Rule") == 13
 
 
 @pytest.mark.parametrize("k", [3, 9])

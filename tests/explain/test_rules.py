@@ -40,6 +40,12 @@ def test_a_fine_difference_keeps_its_digits():
     assert str(rule_for(x > 1_000_000.0415, x=x)).startswith("x > 1,000,000.041")
 
 
+def test_whole_numbers_get_whole_bounds():
+    x = np.arange(80.0) % 4
+    rules = [str(rule_for(members, x=x)) for members in (x == 0, x == 2, x > 1, x < 3)]
+    assert rules == ["x = 0", "x = 2", "x > 1", "x <= 2"]
+
+
 def test_gaps_and_categories():
     x = np.r_[np.full(20, np.nan), np.arange(40.0)]
     assert str(rule_for(np.isnan(x), x=x)) == "x is missing"

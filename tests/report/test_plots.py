@@ -82,6 +82,12 @@ def test_profiles_hold_medians_shares_and_cliffs_delta(on_table, table, ax):
         assert shade == pytest.approx(2 * wins - 1)
 
 
+def test_each_of_many_clusters_has_its_own_column_in_the_profiles(fit, ax):
+    X = np.tile(np.eye(14), (10, 1)) + np.random.default_rng(0).normal(0, 0.01, (140, 14))
+    fit(X, 14).plot_profiles(ax, list("abcdefghijklmn"))
+    assert texts(ax.get_xticklabels()) == list("abcdefghijklmn")
+
+
 def test_sparse_profiles_use_the_given_names(fit, ax):
     model = fit(COUNTS, 3)
     model.plot_profiles(ax, feature_names=np.array([f"word{at}" for at in range(3000)]))
