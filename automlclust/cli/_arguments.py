@@ -78,12 +78,12 @@ def _add_search(parser: argparse.ArgumentParser) -> None:
     add("--budget", type=int, metavar="TRIALS", help="the most trials to run")
     add("--time-limit", type=float, metavar="SECONDS", help="stop the search early")
     add("--cvi", metavar="NAME", help="what scores a partition, such as metaivm or silhouette")
-    add("--optimizer", metavar="NAME", help="such as auto, random, bayes, hyperband or bohb")
+    add("--optimizer", metavar="NAME", help="such as auto, random, bayes, evolution or bohb")
     add("--algorithms", type=_names, metavar="A,B", help="such as kmeans,hdbscan")
     add("--preprocess", type=_views, metavar="A,B", help="such as auto, none or standard")
     add("--metric", metavar="NAME", help="euclidean, manhattan, cosine, levenshtein, precomputed")
     add("--n-jobs", type=int, metavar="N", help="how many trials run at once")
-    add("--random-state", "--seed", type=int, metavar="N", help="the seed; 0 unless given")
+    add("--random-state", type=int, metavar="N", help="the seed; 0 unless given")
     add("--verbose", action=argparse.BooleanOptionalAction, help="show a progress bar")
 
 

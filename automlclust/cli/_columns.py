@@ -4,24 +4,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias, TypedDict
 
+import numpy as np
 import polars as pl
 
+from automlclust._typing import Mask
 from automlclust.cli._spellings import (
     CATEGORY_GAPS,
     DATE_FORMATS,
+    FORMULA_START,
     GAPS,
     QUANTITY,
     bare_numbers,
+    may_be_dates,
     read_dates,
     read_numbers,
 )
+from automlclust.inputs import is_mostly_readable
 
 Measure: TypeAlias = Literal["number", "date"]
 Kind: TypeAlias = Measure | Literal["category"]
 
 _PROBED_CELLS = 1_000
-_READABLE_SHARE = 0.9
-_VALUES_PER_STRAY = 5
 _FEW_LEVELS = 10
 # Postcodes and account numbers: zero-padded, or with more digits than a float can hold.
 _CODE = r"^(0[0-9]{2,}|[0-9]{16,})$"
@@ -95,23 +98,18 @@ class ColumnReader:
             probe = (probe if probe.count() > _FEW_LEVELS else _without_gaps(text)).drop_nulls()
         if probe.str.contains(_CODE).any() and probe.str.len_bytes().n_unique() == 1:
             return "category"
-        if is_plain or probe.is_empty():
+        if not probe.count() or (is_plain and not may_be_dates(probe)):
             return "number"
-        distinct = probe.unique()
-        kinds: tuple[Measure, ...] = ("number", "date")
-        for kind in kinds:
-            readable = pl.DataFrame(self._styles(distinct, kind, any_style=True))
-            strays = distinct.filter(
-                readable.select(pl.all_horizontal(pl.all().is_null())).to_series()
-            )
-            # Either share will do: one word for "unknown" may fill many rows.
-            share = 1 - min(
-                len(strays) / len(distinct), probe.is_in(strays.implode()).sum() / len(probe)
-            )
-            is_rare = len(distinct) - len(strays) >= _VALUES_PER_STRAY * len(strays)
-            if share >= _READABLE_SHARE and is_rare:
-                return kind
-        return "category"
+        distinct, counts = probe.alias("cell").value_counts()
+        kinds: list[Measure] = ["date", "number"] if may_be_dates(probe) else ["number", "date"]
+        # One written date among serial numbers shows that they are dates too.
+        readable = {kind: self._is_readable(distinct, kind) for kind in kinds}
+        kind = max(kinds, key=lambda kind: readable[kind].sum())
+        return kind if is_mostly_readable(readable[kind], counts.to_numpy()) else "category"
+
+    def _is_readable(self, text: pl.Series, kind: Measure) -> Mask:
+        styles = self._styles(text, kind, any_style=True).values()
+        return np.any([values.is_not_null() for values in styles], axis=0)
 
     def _styles(self, text: pl.Series, kind: str, any_style: bool = False) -> dict[str, pl.Series]:
         """Return the column's values in each style that it may be in."""
@@ -182,17 +180,32 @@ class ColumnReader:
             self.notes.append(
                 f"{cell} is not a {kind}. Such cells ({len(strays):,}) count as missing."
             )
-        if kind == "number" and len(infinite := values.is_infinite().arg_true()):
-            raise ValueError(
-                f"{self._cell(text, infinite[0])} is infinite. Correct it or empty it."
+        if kind == "number":
+            self._check_numbers(text, values)
+        elif len(found := (values.is_not_null() & text.str.contains(r"^\d{5}([.,]|$)")).arg_true()):
+            self.notes.append(
+                f"{self._cell(text, found[0])} is read as a spreadsheet's number for the date "
+                f"{values[found[0]]:%Y-%m-%d}."
             )
         self.readings[text.name] = Reading(
             kind=kind, style=style, has_strays=len(strays) > 0, keeps_na=False
         )
         return values.alias(text.name)
 
+    def _check_numbers(self, text: pl.Series, values: pl.Series) -> None:
+        if len(infinite := values.is_infinite().arg_true()):
+            raise ValueError(
+                f"{self._cell(text, infinite[0])} is infinite. Correct it or empty it."
+            )
+        is_percent = text.str.contains("%", literal=True) & values.is_not_null()
+        if is_percent.any() and len(bare := (~is_percent & (values.abs() > 1)).arg_true()):
+            raise ValueError(
+                f"{self._cell(text, bare[0])} stands among percentages. Give it a % sign."
+            )
+
     def _categories(self, text: pl.Series, before: Reading | None) -> pl.Series:
-        text = text.str.normalize("NFC")
+        # Our own output has an apostrophe before a formula.
+        text = text.str.normalize("NFC").str.replace(rf"^'({FORMULA_START})", "${1}")
         lower = text.str.to_lowercase()
         levels = text.filter(~lower.is_in(CATEGORY_GAPS)).unique()
         # Among other two-letter codes, NA is North America or Namibia.

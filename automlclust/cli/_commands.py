@@ -1,5 +1,6 @@
 """The two commands: fit and predict."""
 
+import os
 from argparse import Namespace
 from itertools import combinations
 from pathlib import Path
@@ -56,6 +57,8 @@ def _read(options: Namespace) -> Table:
         if path.is_dir() or not path.parent.is_dir():
             fault = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
             raise ValueError(f"Cannot write {path}: {fault}.")
+        if not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise ValueError(f"Cannot write {path}: it is read-only, or its folder is.")
     table = read_table(paths["the input"], options)
     if options.output:
         check_writable(table, options.output)

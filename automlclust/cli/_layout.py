@@ -12,7 +12,10 @@ from automlclust.cli._spellings import GAPS, QUANTITY
 from automlclust.cli._table import Table, positional_names, unused_name
 
 _STUDIED_ROWS = 200
-_TOTALS = re.compile(r"(?i)(grand )?(totals?|totale|totaal|sum|summe|gesamt|somme|suma):?")
+_TOTALS = re.compile(
+    r"(?i)(grand )?(totals?|totale|totaal|sum|summe|gesamt|somme|suma"
+    r"|average|avg|mean|median|mittelwert|moyenne):?"
+)
 
 
 def find_table(grid: pl.DataFrame, skipped: int, has_header: bool | None) -> Table:
@@ -35,6 +38,11 @@ def find_table(grid: pl.DataFrame, skipped: int, has_header: bool | None) -> Tab
     if titles := start if at is None else at:
         notes.append(f"Skipped what stands above row {numbers[titles]} as a title.")
     cells, numbers = grid[start:], numbers[start:]
+    if header and head.measured.any() and (repeats := _equal_rows(cells, header)).any():
+        notes.append(
+            f"Skipped the repeats of the header, the first in row {numbers.filter(repeats)[0]}."
+        )
+        cells, numbers = cells.filter(~repeats), numbers.filter(~repeats)
     width = len(header) if header else int(np.median(head.lengths))
     _check_width(cells[:, width:], numbers, width)
     cells = cells[:, :width]
@@ -42,7 +50,8 @@ def find_table(grid: pl.DataFrame, skipped: int, has_header: bool | None) -> Tab
 
     first = int(at is not None and head.holds_units(start))
     end = len(cells) - _footnotes(cells, bool(head.measured[0]))
-    end -= _ends_in_totals(cells[:end])
+    while _ends_in_totals(cells[:end]):
+        end -= 1
     if first:
         notes.append(f"Row {numbers[0]} holds units, so it gets no cluster.")
     if end < len(cells):
@@ -79,6 +88,7 @@ class _Head:
         self.words = ~self.quantities & ~by_row(text.str.to_lowercase().is_in(GAPS))
         body = slice(len(rows) // 2, None)
         self.measured = self.quantities[body].sum(axis=0) > self.words[body].sum(axis=0)
+        self.width = self.lengths[body].max()
         self.is_wide = 2 * self.filled.sum(axis=1) > np.median(self.filled[body].sum(axis=1))
 
     def header_row(self) -> int | None:
@@ -91,9 +101,11 @@ class _Head:
         if self._counts_up(start):
             return start
         named = np.flatnonzero(names[:start])
-        # The fullest row, because a title, group names and units leave cells empty.
-        fullness = [len(set(self.text[at, self.filled[at]])) for at in named]
-        return int(named[np.argmax(fullness)]) if len(named) else None
+        return max(named.tolist(), key=self._fit_as_header, default=None)
+
+    def _fit_as_header(self, at: int) -> tuple[int, int]:
+        """A title, group names and units leave cells empty, and a remark may run past the table."""
+        return len(set(self.text[at, : self.width]) - {""}), -self.filled[at, self.width :].sum()
 
     def title_rows(self) -> int:
         """Count the rows above a table that has no header."""
@@ -123,6 +135,12 @@ class _Head:
         is_series = len(steps) >= (1 if numbers[0] == 0 or are_years else 3) and (steps > 0).all()
         is_even = len(set(steps)) == 1 or are_years
         return bool(is_series and is_even and not self._recurs(at))
+
+
+def _equal_rows(cells: pl.DataFrame, row: list[str]) -> pl.Series:
+    """Find the header again, as it stands in files that were joined end to end."""
+    same = (pl.nth(at).eq_missing(cell) for at, cell in enumerate(row))
+    return cells.select(pl.all_horizontal(same)).to_series()
 
 
 def _check_width(beyond: pl.DataFrame, numbers: pl.Series, width: int) -> None:

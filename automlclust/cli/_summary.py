@@ -30,6 +30,9 @@ def print_fit(model: Any, features: Features, notes: list[str], options: Namespa
     found = f"{count} clusters" if count > 1 else "no separate clusters"
     sure = "" if model.confidence_ is None else f" (confidence {model.confidence_:.2f})"
     lines = [f"Found {found} in {facts['n_rows']:,} rows{sure}.", *_size_lines(facts)]
+    if 1 < count <= _LISTED and not options.json:
+        for at, cluster in enumerate(model.describe().clusters[:count], start=1):
+            lines[at] += f"  typically {cluster.rule}" if cluster.rule else ""
     if count > 1:
         config = model.best_config_
         lines.append(f"Algorithm: {config['algorithm']}; preprocessing: {config['view']}")

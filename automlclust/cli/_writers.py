@@ -1,6 +1,8 @@
 """Write the input's rows with one more column."""
 
+import codecs
 import datetime as dt
+import io
 import math
 import re
 from decimal import Decimal
@@ -11,6 +13,7 @@ import polars as pl
 import xlsxwriter
 
 from automlclust._files import atomic_write
+from automlclust.cli._spellings import is_formula
 from automlclust.cli._table import Dialect, Table
 
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_576, 16_384, 32_767
@@ -43,15 +46,18 @@ def check_writable(table: Table, path: Path) -> None:
 def write_table(table: Table, labels: pl.Series, path: Path) -> None:
     """Write the table and the labels of its data rows. Other rows get an empty cell."""
     column = labels.clear(len(table.cells)).scatter(range(len(table.cells))[table.data], labels)
+    # In memory first, because the libraries hide a full disk behind errors of their own.
+    content = io.BytesIO()
+    _WRITERS[path.suffix.lower()](table, column, content, path.suffix.lower())
     with atomic_write(path) as temporary:
-        _WRITERS[path.suffix.lower()](table, column, temporary, path.suffix.lower())
+        temporary.write_bytes(content.getbuffer())
 
 
 def _header(table: Table, labels: pl.Series) -> list[str]:
     return [*(table.header or table.cells.columns), labels.name]
 
 
-def _write_text(table: Table, labels: pl.Series, path: Path, suffix: str) -> None:
+def _write_text(table: Table, labels: pl.Series, file: io.BytesIO, suffix: str) -> None:
     dialect = table.dialect or Dialect()
     separator = dialect.separator
     if suffix == ".tsv":
@@ -61,27 +67,35 @@ def _write_text(table: Table, labels: pl.Series, path: Path, suffix: str) -> Non
     parts = list(table.cells.with_columns(labels).iter_slices(100_000))
     if table.header or not table.dialect:
         parts.insert(0, pl.DataFrame([_header(table, labels)], orient="row"))
-    with path.open("w", encoding=dialect.encoding, newline="") as file:
-        for part in parts:
-            # Polars would write an empty string as a pair of quotes.
-            text = part.with_columns(pl.col(pl.String).replace("", None)).write_csv(
-                include_header=False, separator=separator, line_terminator=dialect.line_end
-            )
-            file.write(text)
+    encoder, n_formulas = codecs.getincrementalencoder(dialect.encoding)(), 0
+    for part in parts:
+        part = part.with_columns(pl.col(pl.Categorical, pl.Enum).cast(pl.String))
+        texts = pl.col(pl.String)
+        n_formulas += int(part.select(is_formula(texts).sum()).to_numpy().sum())
+        texts = pl.when(is_formula(texts)).then("'" + texts).otherwise(texts).name.keep()
+        # Polars would write an empty string as a pair of quotes.
+        text = part.with_columns(texts.replace("", None)).write_csv(
+            include_header=False, separator=separator, line_terminator=dialect.line_end
+        )
+        file.write(encoder.encode(text))
+    if n_formulas:
+        table.notes.append(
+            f"Cells that a spreadsheet would run as formulas ({n_formulas:,}) were written behind "
+            "an apostrophe. .xlsx and .parquet need none."
+        )
 
 
-def _write_parquet(table: Table, labels: pl.Series, path: Path, suffix: str) -> None:
+def _write_parquet(table: Table, labels: pl.Series, file: io.BytesIO, suffix: str) -> None:
     header = _header(table, labels)
     cells = table.cells.with_columns(labels)
     if all(header) and len(set(header)) == len(header):
         cells.columns = header
-    with path.open("wb") as file:
-        cells.write_parquet(file)
+    cells.write_parquet(file)
 
 
-def _write_workbook(table: Table, labels: pl.Series, path: Path, suffix: str) -> None:
+def _write_workbook(table: Table, labels: pl.Series, file: io.BytesIO, suffix: str) -> None:
     is_untyped = table.dialect is not None
-    with path.open("wb") as file, xlsxwriter.Workbook(file, {"remove_timezone": True}) as book:
+    with xlsxwriter.Workbook(file, {"remove_timezone": True, "in_memory": True}) as book:
         sheet = book.add_worksheet()
         formats = {kind: book.add_format({"num_format": f}) for kind, f in _TIME_FORMATS.items()}
 
@@ -118,6 +132,6 @@ def _is_sheet_number(cell: Any, text_may_be: bool) -> bool:
 
 _WRITERS = {
     **dict.fromkeys([".csv", ".tsv", ".txt", ""], _write_text),
-    **dict.fromkeys([".parquet", ".pq"], _write_parquet),
+    ".parquet": _write_parquet,
     ".xlsx": _write_workbook,
 }

@@ -57,9 +57,51 @@ def run(tmp_path, monkeypatch, capsys):
 def test_the_output_is_the_input_with_one_more_cell_a_row(run, encoding):
     write("data.csv", HEADER, *LINES, encoding=encoding)
     assert "Found 2 clusters in 30 rows" in run("data.csv -o out.csv")
-    labelled = (f"{line};{group}" for line, group in zip(LINES, GROUPS, strict=True))
+    lines = [line.replace(";=", ";'=") for line in LINES]
+    labelled = (f"{line};{group}" for line, group in zip(lines, GROUPS, strict=True))
     write("expected.csv", f"{HEADER};cluster", *labelled, encoding=encoding)
     assert Path("out.csv").read_bytes() == Path("expected.csv").read_bytes()
+
+
+def test_text_output_holds_no_formula(run):
+    formulas = ["=1+1", "+SUM(A1)", "-2+cmd|x!A0", "@SUM(1)", " =A1", "+A1", "+1-555-0100"]
+    harmless = ["-5", "-1.234,5 €", "-", "a=b"]
+    cells = pl.Series("=A1", (formulas + harmless) * 3, pl.Categorical)
+    pl.DataFrame([cells, pl.Series("x", [*GROUPS, 0, 0, 0])]).write_parquet("data.parquet")
+    assert "formulas (22)" in run("data.parquet -o out.csv --json")
+    written = pd.read_csv("out.csv")["'=A1"].tolist()
+    assert written == ([f"'{cell}" for cell in formulas] + harmless) * 3
+
+
+def test_predict_reads_its_own_output_as_it_read_the_input(run):
+    run("data.csv --ignore zip,size,day -k 3 -o out.csv --save model")
+    run("predict model out.csv -o again.csv")
+    assert last_cells("again.csv") == last_cells("out.csv")
+
+
+def test_the_summary_gives_a_rule_for_each_cluster(run):
+    assert '33.3%  typically zip is "01231"' in run("data.csv --ignore size,day,note")
+
+
+@pytest.mark.parametrize("option", ["-o a.csv", "-o a.xlsx", "-o a.parquet", "--report a.html"])
+def test_a_full_disk_is_named_and_leaves_the_old_file(run, option):
+    resource = pytest.importorskip("resource")
+    run(f"data.csv {option}")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
+    try:
+        message = run(f"data.csv {option}", fails=True)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert "File too large" in message
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_read_only_folder_is_refused_before_the_search(run, monkeypatch):
+    # Permissions do not bind root, who may be running the tests.
+    monkeypatch.setattr("os.access", lambda path, mode: False)
+    assert "Cannot write out.csv: it is read-only" in run("data.csv -k 99 -o out.csv", fails=True)
 
 
 def test_json_summary_and_column_options(run):

@@ -1,6 +1,7 @@
 """Files as people save them must give the right values, or a message that names the cause."""
 
 import datetime as dt
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -64,6 +65,11 @@ SAME_TABLE = {
     "dots": table_text(day="%d.%m.%Y"),
     "month names": table_text(day="%d %b %Y"),
     "zone": table_text(day="%Y-%m-%dT02:00:00+02:00"),
+    "compact dates": table_text(day="%Y%m%d"),
+    "named zone": table_text(day="%Y-%m-%d 00:00:00 UTC"),
+    "one serial date": CLEAN.replace("2024-01-08", "45299"),
+    "currency code": table_text(number=lambda number: f"USD {number}"),
+    "percentages": table_text(number=lambda n: f"{100 * n}%" if abs(n) > 1 else str(n)),
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": table_text("\t").encode("utf-16"),
     "windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
@@ -74,6 +80,9 @@ SAME_TABLE = {
     "group names": "Where,Values,,\n" + CLEAN,
     "units row": CLEAN.replace("\n", "\n,EUR,points,\n", 1),
     "empty rows": "\n" + CLEAN.replace("\nKöln", "\n\n  \n,,,\nKöln"),
+    "remarks": "# Sales\n# north, south, east, west, abroad\n" + CLEAN,
+    "joined files": CLEAN.replace("\nKöln", f"\n{HEADER}\nKöln"),
+    "total and mean": CLEAN + "Total,85329,0,\nAverage,7110.75,0,\n",
     "totals and footnote": CLEAN + "Total,85329,0,\nSource: our shops,,,\n",
 }
 
@@ -105,6 +114,11 @@ def test_no_header(read):
         ("a,b\nx,y\nx,z\n", [], {"a": ["x", "x"], "b": ["y", "z"]}),
         ("x,y\nx,z\nw,y\n", [], {"column_1": ["x", "x", "w"], "column_2": ["y", "z", "y"]}),
         (" 1.5   2\n13.5   4\n", [], {"column_1": [1.5, 13.5], "column_2": [2, 4]}),
+        ("# x y\n1.5 2\n3.5 4\n", [], {"x": [1.5, 3.5], "y": [2, 4]}),
+        ("x y z\n1 2 a\n3 4 b\n", [], {"x": [1, 3], "y": [2, 4], "z": ["a", "b"]}),
+        ("n,x\nAda,1\nBo,2\nMax,3\n", [], {"n": ["Ada", "Bo", "Max"], "x": [1, 2, 3]}),
+        ("m,x\n2024-03,1\n", [], {"m": [dt.datetime(2024, 3, 1)], "x": [1]}),
+        ("part,x\n1234-03,1\n", [], {"part": ["1234-03"], "x": [1]}),
         ("7,3\n1,2\n", ["--header"], {"7": [1], "3": [2]}),
         ("x\n1,5\n2,5\n", ["--separator", ";"], {"x": [1.5, 2.5]}),
         ('x,y\n1,5" disk\n2,"a,\nb"\n', [], {"x": [1, 2], "y": ['5" disk', "a,\nb"]}),
@@ -119,6 +133,20 @@ def test_no_header(read):
 )
 def test_small_tables(text, arguments, expected, read):
     assert read(text, *arguments)[0].to_dict("list") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "is_date"),
+    [
+        *[(name, True) for name in ("date", "Order Date", "orderDate", "ORDER_DATE")],
+        *[(name, False) for name in ("income", "candidates", "sales_to_date", "Paid To Date")],
+    ],
+)
+def test_serial_numbers_are_dates_only_under_the_name_of_one(name, is_date, read):
+    X, notes = read(f"{name},y\n45299,1\n45300.75,2\n")
+    dates = [dt.datetime(2024, 1, 8), dt.datetime(2024, 1, 9, 18)]
+    assert X[name].tolist() == (dates if is_date else [45299, 45300.75])
+    assert ("2024-01-08" in notes) == is_date
 
 
 @pytest.mark.parametrize("gap", ["", "NA", "n/a", "NULL", "?", "-", "#DIV/0!", "nan"])
@@ -151,6 +179,7 @@ def test_numbers_in_mixed_units_are_not_silently_text(read):
         ("x\n1,5\n2,5\n3,5\n", "row 2 has more cells"),
         (CLEAN.replace("Köln", '"Köln', 1), "quotes on line 4"),
         (CLEAN.replace("2111.25", "inf"), "row 3, is infinite"),
+        ("x,y\n5%,1\n7,2\n", "'7' in column 'x', row 3, stands among percentages"),
         (bytes(range(32)) * 9, "not text"),
     ],
 )
@@ -159,7 +188,7 @@ def test_refusals_name_the_cause(content, message, read):
         read(content)
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "npy", "arff"])
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods", "parquet", "npy", "arff"])
 def test_a_file_that_is_not_what_its_name_says(suffix, read):
     with pytest.raises(ValueError, match=f"Cannot read .*data.{suffix}"):
         read(CLEAN, name=f"data.{suffix}")
@@ -178,6 +207,14 @@ def test_a_workbook_with_a_title_and_numbers_stored_as_text(read, tmp_path):
     assert "'Sales'" in notes
     with pytest.raises(ValueError, match="no sheet 'Costs'"):
         read(None, "--sheet", "Costs", name="data.xlsx")
+
+
+@pytest.mark.parametrize("name", ["sales.xls", "sales.ods"])
+def test_other_workbooks(name, read):
+    """The files hold the table above in typed cells. xlwt and odfpy wrote them."""
+    X = read(Path(__file__).with_name(name).read_bytes(), name=name)[0]
+    assert list(X) == HEADER.split(",")
+    assert columns(X) == [CITIES, INCOMES, SCORES, DAYS]
 
 
 def test_arff(read):
