@@ -1,5 +1,6 @@
 """Label any row, for any winning algorithm, with plain arrays."""
 
 from automlclust.assign._assigner import Assigner, fit_assigner
+from automlclust.assign._rules import GaussianRule, NeighbourRule
 
-__all__ = ["Assigner", "fit_assigner"]
+__all__ = ["Assigner", "GaussianRule", "NeighbourRule", "fit_assigner"]

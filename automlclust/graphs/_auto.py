@@ -10,9 +10,7 @@ from ConfigSpace import ConfigurationSpace
 from automlclust.graphs._moves import MOVES, can_move
 from automlclust.graphs._runner import Move
 from automlclust.optimizers import Request, make_optimizer
-from automlclust.search import Candidate, Pool
-from automlclust.search._auto import wish
-from automlclust.search._space import nearest_config
+from automlclust.search import Candidate, Pool, nearest_config, wish
 
 _DEFAULT_BUDGET = 60
 # Each algorithm's hyperparameter, its values in the first view, and those in every other view.

@@ -18,7 +18,7 @@ from automlclust.graphs._features import Describer
 from automlclust.graphs._judge import GraphJudge
 from automlclust.graphs._network import Network
 from automlclust.graphs._problem import graph_search
-from automlclust.metaivm._model import shipped_model
+from automlclust.metaivm import shipped_model
 from automlclust.result import alternatives, leaderboard_table, readable_config, trials_table
 from automlclust.search import Demands, IndexJudge, Judge, Search
 

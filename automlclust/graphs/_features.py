@@ -10,8 +10,7 @@ from scipy.special import xlogy
 from automlclust._typing import Floats, Ints
 from automlclust.graphs._link_features import link_features
 from automlclust.graphs._network import Network, View
-from automlclust.metaivm._features import Table
-from automlclust.metaivm._partitions import Partitions
+from automlclust.metaivm import Partitions, Table
 
 # Bounds the memory of one pass: partitions times nodes and edges.
 _BATCH_CELLS = 2_000_000

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from automlclust._typing import Floats, Ints
-from automlclust.metaivm import LearnedJudge, Verdict, agreements
-from automlclust.metaivm._features import Table
-from automlclust.metaivm._model import Model
+from automlclust.metaivm import LearnedJudge, Model, Table, Verdict, agreements
 
 COMPARED_NODES = 400
 # Each of these would choose a partition by itself: its champion.

@@ -6,7 +6,7 @@ from scipy.special import xlogy
 
 from automlclust._typing import Floats
 from automlclust.graphs._network import View
-from automlclust.metaivm._partitions import Partitions
+from automlclust.metaivm import Partitions
 
 
 def link_features(view: View, parts: Partitions) -> dict[str, Floats]:

@@ -6,7 +6,7 @@ from automlclust.search._judges import CVI_NAMES, IndexJudge, make_judge
 from automlclust.search._loop import Effort, Search, Trial
 from automlclust.search._pool import Candidate, Judge, Pool, numbered_by_appearance
 from automlclust.search._problem import Problem
-from automlclust.search._space import build_space, nearest_config, own_parameters
+from automlclust.search._space import build_space, nearest_config, own_parameters, wish
 
 __all__ = [
     "CVI_NAMES",
@@ -26,4 +26,5 @@ __all__ = [
     "nearest_config",
     "numbered_by_appearance",
     "own_parameters",
+    "wish",
 ]

@@ -12,7 +12,7 @@ from automlclust.metaivm import SCORED_VIEWS
 from automlclust.optimizers import Bayes, Request
 from automlclust.search._moves import Refinement
 from automlclust.search._pool import Candidate, Pool
-from automlclust.search._space import nearest_config
+from automlclust.search._space import nearest_config, wish
 
 OPENING_TRIALS = 3
 # The search stops once more of it is expected to add less agreement than this.
@@ -153,8 +153,3 @@ class Auto:
             if config["algorithm"] in self._algorithms and config not in self._asked:
                 self._asked.append(config)
         return [Request(config) for config in self._asked[first_new:]]
-
-
-def wish(view: str, algorithm: str, **parameters: Any) -> dict[str, Any]:
-    named = {f"{algorithm}:{name}": value for name, value in parameters.items()}
-    return {"view": view, "algorithm": algorithm, **named}

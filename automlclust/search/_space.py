@@ -54,6 +54,12 @@ def own_parameters(config: Mapping[str, Any]) -> dict[str, Any]:
     return {k.removeprefix(prefix): v for k, v in config.items() if k.startswith(prefix)}
 
 
+def wish(view: str, algorithm: str, **parameters: Any) -> dict[str, Any]:
+    """Spell a configuration, which may be incomplete or outside the space."""
+    named = {f"{algorithm}:{name}": value for name, value in parameters.items()}
+    return {"view": view, "algorithm": algorithm, **named}
+
+
 def nearest_config(space: ConfigurationSpace, wish: Mapping[str, Any]) -> dict[str, Any]:
     """Return the configuration of `space` closest to `wish`. Defaults fill what it leaves open."""
     config = {"view": wish["view"], "algorithm": wish["algorithm"]}

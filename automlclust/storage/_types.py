@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-from automlclust.assign._assigner import Assigner
-from automlclust.assign._rules import GaussianRule, NeighbourRule
+from automlclust.assign import Assigner, GaussianRule, NeighbourRule
 from automlclust.geometry import Expansion
 from automlclust.inputs import (
     ArrayEncoder,

@@ -13,8 +13,7 @@ from automlclust.metaivm._features import SCORED_VIEWS, Table
 from automlclust.metaivm._model import Model, Trees
 from automlclust.metaivm._view_features import view_features
 from automlclust.optimizers import Request
-from automlclust.search import Demands, Problem
-from automlclust.search._auto import wish
+from automlclust.search import Demands, Problem, wish
 from automlclust.training._boosting import fit_trees
 from automlclust.training._quality import agreement, quality
 from automlclust.training.generator import generate

@@ -8,16 +8,19 @@ import numpy as np
 import pandas as pd
 
 from automlclust._typing import Floats, Ints
-from automlclust.graphs._adjacency import as_adjacency
-from automlclust.graphs._attributes import attribute_coordinates
-from automlclust.graphs._auto import GraphAuto
-from automlclust.graphs._features import Describer
-from automlclust.graphs._judge import GraphJudge, compared_nodes, pool_table, pool_verdict
-from automlclust.graphs._network import Network
-from automlclust.graphs._problem import graph_search
-from automlclust.metaivm import Verdict
-from automlclust.metaivm._features import Table
-from automlclust.metaivm._model import Model
+from automlclust.graphs import (
+    Describer,
+    GraphAuto,
+    GraphJudge,
+    Network,
+    as_adjacency,
+    attribute_coordinates,
+    compared_nodes,
+    graph_search,
+    pool_table,
+    pool_verdict,
+)
+from automlclust.metaivm import Model, Table, Verdict
 from automlclust.search import Demands, Effort
 from automlclust.training._boosting import fit_trees
 from automlclust.training._quality import agreement, quality
