@@ -12,17 +12,18 @@ root_doc = "docs/index"
 include_patterns = ["*.md", "benchmarks/**.md", "docs/**.md", "examples/*.md"]
 exclude_patterns = [".*", "build"]
 
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+extensions = ["myst_parser", "numpydoc", "sphinx.ext.autodoc"]
 myst_heading_anchors = 3
 # Smart quotes would turn the -- of an option into a dash.
 smartquotes = False
 
-default_role = "py:obj"
+default_role = "code"
 add_module_names = False
 # The docstrings give the types in users' terms, and the annotations in private aliases.
 autodoc_typehints = "none"
-napoleon_use_ivar = True
-napoleon_use_rtype = False
+autodoc_member_order = "bysource"
+numpydoc_show_class_members = False
+autosummary_generate = False
 
 html_theme = "furo"
 html_title = f"{project} {release}"
