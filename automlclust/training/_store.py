@@ -1,10 +1,11 @@
-"""Compute one record per seed, in chunks that survive an interruption."""
+"""Compute records so that finished ones survive an interruption."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed, dump, load
+import joblib
 
 from automlclust._threads import quiet_single_thread
 
@@ -15,19 +16,34 @@ _CHUNK = 25
 
 def collect(folder: Path, make: Callable[[int], T | None], seeds: range, n_jobs: int) -> list[T]:
     """Return `make(seed)` for each seed, leaving out None. Finished chunks are read back."""
-    folder.mkdir(parents=True, exist_ok=True)
     chunks = [seeds[start : start + _CHUNK] for start in range(0, len(seeds), _CHUNK)]
-    paths = [folder / f"{chunk.start}-{chunk.stop}.joblib" for chunk in chunks]
-    missing = [
-        (path, chunk) for path, chunk in zip(paths, chunks, strict=True) if not path.exists()
-    ]
-    Parallel(n_jobs)(delayed(_fill)(path, make, chunk) for path, chunk in missing)
-    return [record for path in paths for record in load(path) if record is not None]
+    names = [f"{chunk.start}-{chunk.stop}" for chunk in chunks]
+    made = _resume(folder, names, [partial(_each, make, chunk) for chunk in chunks], n_jobs)
+    return [record for chunk in made for record in chunk if record is not None]
 
 
-def _fill(path: Path, make: Callable[[int], Any], seeds: range) -> None:
+def collect_calls(folder: Path, calls: Sequence[Callable[[], T]], n_jobs: int) -> list[T]:
+    """Return each `partial`'s result. It is read back while its arguments are the same."""
+    return _resume(folder, [joblib.hash(call) for call in calls], calls, n_jobs)
+
+
+def _resume(
+    folder: Path, names: Sequence[str], calls: Sequence[Callable[[], T]], n_jobs: int
+) -> list[T]:
+    folder.mkdir(parents=True, exist_ok=True)
+    paths = [folder / f"{name}.joblib" for name in names]
+    missing = {path: call for path, call in zip(paths, calls, strict=True) if not path.exists()}
+    joblib.Parallel(n_jobs)(joblib.delayed(_fill)(*job) for job in missing.items())
+    return [joblib.load(path) for path in paths]
+
+
+def _each(make: Callable[[int], T], seeds: range) -> list[T]:
+    return [make(seed) for seed in seeds]
+
+
+def _fill(path: Path, call: Callable[[], Any]) -> None:
     with quiet_single_thread():
-        records = [make(seed) for seed in seeds]
+        result = call()
     unfinished = path.with_suffix(".part")
-    dump(records, unfinished)
+    joblib.dump(result, unfinished)
     unfinished.replace(path)

@@ -17,7 +17,7 @@ from automlclust.inputs import as_rows, fit_encoder
 from automlclust.metaivm import MetaIVM
 from automlclust.optimizers import Bayes
 from automlclust.search import Demands, Effort, IndexJudge, Problem
-from automlclust.training._store import collect
+from automlclust.training import collect
 from automlclust.training.generator import generate
 
 _SEEDS = range(200)

@@ -9,7 +9,13 @@ from numpy.typing import ArrayLike
 from automlclust._typing import Floats, Ints
 from automlclust.indices import INDICES
 from automlclust.training.paper._dataset import DESCRIPTOR_NAMES, Dataset
-from automlclust.training.paper._partition import PARTITION_NAMES, partition_features
+from automlclust.training.paper._partition import (
+    GRAPH_NAMES,
+    PARTITION_NAMES,
+    SIZE_NAMES,
+    SPREAD_NAMES,
+    partition_features,
+)
 
 _INDEX_FEATURES = {
     "ivm_silhouette": "silhouette",
@@ -21,15 +27,20 @@ _ALGORITHMS = ("kmeans", "gmm", "spectral", "dbscan", "hdbscan", "agglomerative"
 _HYPERPARAMETERS = ("n_clusters", "n_components", "eps", "min_samples", "min_cluster_size")
 _RENAMED = {"gmm:n_clusters": "gmm:n_components", "dbscan:relative_eps": "dbscan:eps"}
 
-PAPER_FEATURE_NAMES: Mapping[int, tuple[str, ...]] = {
-    28: PARTITION_NAMES,
-    56: (
-        *PARTITION_NAMES,
-        *DESCRIPTOR_NAMES,
-        *_INDEX_FEATURES,
+PAPER_FEATURE_GROUPS: Mapping[str, tuple[str, ...]] = {
+    "sizes": SIZE_NAMES,
+    "spread": SPREAD_NAMES,
+    "graph": GRAPH_NAMES,
+    "dataset": DESCRIPTOR_NAMES,
+    "indices": tuple(_INDEX_FEATURES),
+    "algorithm": (
         *(f"algo_{name}" for name in _ALGORITHMS),
         *(f"hp_{name}" for name in _HYPERPARAMETERS),
     ),
+}
+PAPER_FEATURE_NAMES: Mapping[int, tuple[str, ...]] = {
+    28: PARTITION_NAMES,
+    56: sum(PAPER_FEATURE_GROUPS.values(), ()),
 }
 
 

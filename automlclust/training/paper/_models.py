@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from functools import partial
 from itertools import product
 from typing import NamedTuple, Protocol
 
@@ -17,6 +18,9 @@ from automlclust._typing import Floats, Ints
 
 _MAX_ROUNDS = 500
 _PATIENCE = 20
+# Depths and learning rates.
+_TREE_GRID = tuple(product((3, 5, 7), (0.01, 0.05, 0.1)))
+_QUICK_TREE_GRID = ((5, 0.1),)
 
 
 class Regressor(Protocol):
@@ -57,7 +61,13 @@ def _fit_mlp(train: _Examples, validation: _Examples, both: _Examples, seed: int
     return best
 
 
-def _fit_xgboost(train: _Examples, validation: _Examples, both: _Examples, seed: int) -> Regressor:
+def _fit_xgboost(
+    train: _Examples,
+    validation: _Examples,
+    both: _Examples,
+    seed: int,
+    grid: Sequence[tuple[int, float]] = _TREE_GRID,
+) -> Regressor:
     from xgboost import XGBRegressor
 
     models = (
@@ -68,7 +78,7 @@ def _fit_xgboost(train: _Examples, validation: _Examples, both: _Examples, seed:
             early_stopping_rounds=_PATIENCE,
             random_state=seed,
         ).fit(*train, eval_set=[validation], verbose=False)
-        for depth, rate in product((3, 5, 7), (0.01, 0.05, 0.1))
+        for depth, rate in grid
     )
     best = min(models, key=lambda model: model.best_score)
     refit = {"n_estimators": best.best_iteration + 1, "early_stopping_rounds": None}
@@ -89,7 +99,12 @@ PAPER_MODELS = tuple(_FITTERS)
 
 
 def fit_paper_model(
-    name: str, features: Sequence[Floats], ami: Sequence[Floats], seed: int = 0
+    name: str,
+    features: Sequence[Floats],
+    ami: Sequence[Floats],
+    seed: int = 0,
+    *,
+    tune: bool = True,
 ) -> Regressor:
     """Tune and fit one of the MetaIVM paper's models.
 
@@ -107,6 +122,8 @@ def fit_paper_model(
         The candidates' agreement with each data set's true labels.
     seed : int
         Seeds the split and the model.
+    tune : bool
+        If False, XGBoost tries only depth 5 at learning rate 0.1.
 
     Returns
     -------
@@ -128,7 +145,10 @@ def fit_paper_model(
 
     order = np.random.default_rng(seed).permutation(len(features))
     validation, train = np.split(order, [max(1, len(order) // 4)])
-    return _FITTERS[name](examples(train), examples(validation), examples(order), seed)
+    fit = _FITTERS[name]
+    if fit is _fit_xgboost and not tune:
+        fit = partial(_fit_xgboost, grid=_QUICK_TREE_GRID)
+    return fit(examples(train), examples(validation), examples(order), seed)
 
 
 def split_datasets(n_datasets: int, seed: int = 0) -> tuple[Ints, Ints, Ints]:

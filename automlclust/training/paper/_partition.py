@@ -14,7 +14,7 @@ from automlclust._typing import Floats, Ints
 from automlclust.indices import cluster_sums
 from automlclust.training.paper._dataset import Dataset
 
-PARTITION_NAMES = (
+SIZE_NAMES = (
     "n_clusters",
     "noise_fraction",
     "cluster_size_min",
@@ -27,6 +27,8 @@ PARTITION_NAMES = (
     "gini",
     "imbalance",
     "singleton_fraction",
+)
+SPREAD_NAMES = (
     "within_cluster_var_mean",
     "within_cluster_var_std",
     "between_cluster_var",
@@ -37,6 +39,8 @@ PARTITION_NAMES = (
     "centroid_sep_min",
     "centroid_sep_mean",
     "centroid_sep_std",
+)
+GRAPH_NAMES = (
     "graph_cut_fraction",
     "graph_normalized_cut_proxy",
     "graph_within_cluster_edge_density",
@@ -44,6 +48,7 @@ PARTITION_NAMES = (
     "graph_conductance_min",
     "graph_conductance_mean",
 )
+PARTITION_NAMES = SIZE_NAMES + SPREAD_NAMES + GRAPH_NAMES
 
 _PARTNERS_PER_ROW = 4
 _LEAST_VARIANCE = 1e-10
@@ -51,10 +56,7 @@ _LEAST_VARIANCE = 1e-10
 
 def partition_features(data: Dataset, labels: Ints) -> list[float]:
     """Return the values of `PARTITION_NAMES`. The label -1 is noise."""
-    values, groups = np.unique(labels, return_inverse=True)
-    # Noise, if any, is group 0. Sums run over all groups, and this slice then drops it.
-    clusters = slice(int(values[0] < 0), None)
-    sizes = np.bincount(groups)[clusters]
+    groups, clusters, sizes = _grouped(labels)
     if len(sizes) == 0:
         return [0, 1] + [np.nan] * (len(PARTITION_NAMES) - 2)
 
@@ -67,8 +69,32 @@ def partition_features(data: Dataset, labels: Ints) -> list[float]:
         *_variance_features(centroids, mean_squares, sizes),
         *(density_mean, density_std, density_max),
         *(gap_min, gap_mean, gap_std),
-        *_graph_features(data, groups, clusters, sizes),
+        *_graph_features(data.edges, data.degrees, groups, clusters, sizes),
     ]
+
+
+def community_features(edges: Ints, labels: Ints) -> dict[str, float]:
+    """Return those of the paper's default features that need no coordinates.
+
+    Parameters
+    ----------
+    edges : ndarray of shape (n_edges, 2)
+        The ends of each edge of an undirected graph, without loops or repeats.
+    labels : ndarray of shape (n_nodes,)
+        Each node's community, from 0 up.
+    """
+    groups, clusters, sizes = _grouped(labels)
+    degrees = np.bincount(edges.ravel(), minlength=len(labels))
+    values = _size_features(sizes, len(labels))
+    values += _graph_features(edges.T, degrees, groups, clusters, sizes)
+    return dict(zip(SIZE_NAMES + GRAPH_NAMES, values, strict=True))
+
+
+def _grouped(labels: Ints) -> tuple[Ints, slice, Ints]:
+    values, groups = np.unique(labels, return_inverse=True)
+    # Noise, if any, is group 0. Sums run over all groups, and this slice then drops it.
+    clusters = slice(int(values[0] < 0), None)
+    return groups, clusters, np.bincount(groups)[clusters]
 
 
 def _size_features(sizes: Ints, n_rows: int) -> list[float]:
@@ -128,10 +154,12 @@ def _mean_distances(data: Dataset, groups: Ints, clusters: slice) -> Floats:
     return sums / (sizes * (_PARTNERS_PER_ROW - _PARTNERS_PER_ROW // sizes))
 
 
-def _graph_features(data: Dataset, groups: Ints, clusters: slice, sizes: Ints) -> list[float]:
-    ends = groups.take(data.edges)
+def _graph_features(
+    edges: Ints, degrees: Ints, groups: Ints, clusters: slice, sizes: Ints
+) -> list[float]:
+    ends = groups.take(edges)
     crossing = ends.compress(ends[0] != ends[1], axis=1)
-    all_volumes = np.bincount(groups, data.degrees)
+    all_volumes = np.bincount(groups, degrees)
     volumes = all_volumes[clusters]
     cuts = np.bincount(crossing.ravel(), minlength=len(all_volumes))[clusters]
     density = (volumes - cuts)[sizes > 1] / (sizes * (sizes - 1))[sizes > 1]
@@ -142,7 +170,7 @@ def _graph_features(data: Dataset, groups: Ints, clusters: slice, sizes: Ints) -
     )
     return [
         crossing.size / ends.size,
-        (cuts / volumes).sum(),
+        (cuts[volumes > 0] / volumes[volumes > 0]).sum(),
         *(density_mean, density_std),
         *(conductance_min, conductance_mean),
     ]
