@@ -44,14 +44,13 @@ class Algorithm:
         list of choices, or one fixed value.
     max_rows
         It runs on at most this many rows. The others take their nearest row's label.
-    narrowed
-        Ranges that replace those from `ranges`.
     """
 
     name: str
     run: Callable[..., Sequence[Ints]] = field(repr=False)
     ranges: Callable[[Limits], Mapping[str, Range]] = field(repr=False)
     max_rows: int | None = field(default=None, repr=False)
+    # Set by `algorithm`: ranges that replace those from `ranges`.
     narrowed: Mapping[str, Range] = field(default_factory=dict)
 
     def space(self, limits: Limits) -> dict[str, Range]:

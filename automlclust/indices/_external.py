@@ -38,7 +38,7 @@ EXTERNAL_MEASURES: Mapping[str, Callable[[ArrayLike, ArrayLike], float]] = Mappi
 
 
 def compare(reference: ArrayLike, labels: ArrayLike) -> dict[str, float]:
-    """Measure how well a partition agrees with a reference, by all `EXTERNAL_MEASURES`.
+    """Measure how well a partition agrees with a reference, by ARI, AMI and four more.
 
     Parameters
     ----------

@@ -52,7 +52,8 @@ def validity_index(name: str, X: ArrayLike, labels: ArrayLike) -> float:
     Parameters
     ----------
     name : str
-        A key of `INDICES`.
+        "calinski_harabasz", "davies_bouldin", "silhouette", "dbcv", "dunn", "coggins_jain", "cop"
+        or "adjusted_calinski_harabasz".
     X : array-like of shape (n_samples, n_features)
         Finite numbers. Silhouette, DBCV, Dunn and COP take at most 10,000 rows.
     labels : array-like of shape (n_samples,)
