@@ -20,10 +20,10 @@ from automlclust.benchmark.studies.metaivm._scores import (
     regrets,
 )
 
-_XGBOOST = "Paper's XGBoost, graph features"
-_WITH_SIZES = "Paper's XGBoost, graph and size features"
-_WITH_ATTRIBUTES = "Paper's XGBoost, with attributes too"
-_TRANSFERRED = "Paper's XGBoost, trained on block models"
+_XGBOOST = "Re-implemented XGBoost, graph features"
+_WITH_SIZES = "Re-implemented XGBoost, graph and size features"
+_WITH_ATTRIBUTES = "Re-implemented XGBoost, with attributes too"
+_TRANSFERRED = "Re-implemented XGBoost, trained on block models"
 _LEARNERS = {
     _XGBOOST: Learner(features_of("graph")),
     _WITH_SIZES: Learner(features_of("graph", "sizes")),

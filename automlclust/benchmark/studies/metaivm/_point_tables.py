@@ -22,11 +22,11 @@ from automlclust.benchmark.studies.metaivm._scores import (
     regrets,
 )
 
-_XGBOOST, _CH = "Paper's XGBoost", "Calinski-Harabasz"
+_XGBOOST, _CH = "Re-implemented XGBoost", "Calinski-Harabasz"
 _DEFAULT = features_of("sizes", "spread", "graph")
 _LEARNERS = {
-    "Paper's Ridge": Learner(_DEFAULT, "ridge"),
-    "Paper's MLP": Learner(_DEFAULT, "mlp"),
+    "Re-implemented Ridge": Learner(_DEFAULT, "ridge"),
+    "Re-implemented MLP": Learner(_DEFAULT, "mlp"),
     _XGBOOST: Learner(_DEFAULT),
 }
 _SCORERS = {
@@ -45,7 +45,7 @@ _TABLE_1 = dict(
     )
 )
 _RIVALS = {name: _SCORERS[name] for name in (_XGBOOST, _CH, SHIPPED)}
-_PAPER_COLUMNS = ["paper: XGBoost", f"paper: {_CH}"]
+_PAPER_COLUMNS = ["published, XGBoost", f"published, {_CH}"]
 
 # Appendix K.
 _TOP_8 = [

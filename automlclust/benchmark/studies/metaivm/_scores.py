@@ -148,7 +148,7 @@ def _shipped_scores(data: Dataset | Graph, labelings: Ints) -> tuple[Floats | No
 def beside_paper(metrics: pd.DataFrame, paper: Mapping[str, float]) -> pd.DataFrame:
     """Average `measured` by method, and put the paper's regret next to ours."""
     table = metrics.groupby("method", sort=False).mean()
-    table.insert(1, "paper's regret", pd.Series(paper, dtype=float))
+    table.insert(1, "published regret", pd.Series(paper, dtype=float))
     return table.round(3) + 0
 
 
