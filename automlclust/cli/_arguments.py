@@ -46,7 +46,7 @@ def _predict_parser() -> argparse.ArgumentParser:
 
 def _add_files(parser: argparse.ArgumentParser, *, needs_output: bool) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="CSV, TSV, Parquet, xlsx, ARFF or npy")
+    add("file", type=Path, metavar="FILE", help="CSV, TSV, Parquet, xlsx, xls, ods, ARFF or npy")
     add(
         "-o",
         "--output",

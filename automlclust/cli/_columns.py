@@ -11,11 +11,11 @@ from automlclust._typing import Mask
 from automlclust.cli._spellings import (
     CATEGORY_GAPS,
     DATE_FORMATS,
-    FORMULA_START,
     GAPS,
     QUANTITY,
     bare_numbers,
     may_be_dates,
+    plain_text,
     read_dates,
     read_numbers,
 )
@@ -204,8 +204,7 @@ class ColumnReader:
             )
 
     def _categories(self, text: pl.Series, before: Reading | None) -> pl.Series:
-        # Our own output has an apostrophe before a formula.
-        text = text.str.normalize("NFC").str.replace(rf"^'({FORMULA_START})", "${1}")
+        text = plain_text(text)
         lower = text.str.to_lowercase()
         levels = text.filter(~lower.is_in(CATEGORY_GAPS)).unique()
         # Among other two-letter codes, NA is North America or Namibia.

@@ -1,14 +1,13 @@
 """Find the table in a grid of text: below any title, between its header and any totals."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
 from automlclust._typing import Mask
-from automlclust.cli._spellings import GAPS, QUANTITY
+from automlclust.cli._spellings import GAPS, QUANTITY, plain_text
 from automlclust.cli._table import Table, positional_names, unused_name
 
 _STUDIED_ROWS = 200
@@ -62,9 +61,9 @@ def find_table(grid: pl.DataFrame, skipped: int, has_header: bool | None) -> Tab
 def unique_names(header: Sequence[str]) -> list[str]:
     names: dict[str, None] = {}
     taken = set[str]()
-    for at, cell in enumerate(header):
+    for at, plain in enumerate(plain_text(pl.Series(header, dtype=pl.String))):
         # A blank is named as pandas names it, so that a model fitted in Python finds it.
-        name = unicodedata.normalize("NFC", cell.strip()) or f"Unnamed: {at}"
+        name = plain or f"Unnamed: {at}"
         name = unused_name(name, taken) if name in names else name
         names[name] = None
         taken.add(name.lower())

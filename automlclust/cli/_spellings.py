@@ -9,7 +9,7 @@ from automlclust.inputs import GAP_SPELLINGS
 # In lower case. Among categories, "none" or "-" can be a real answer.
 CATEGORY_GAPS = ["", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n"]
 GAPS = list(GAP_SPELLINGS)
-FORMULA_START = r"\s*[-+=@]"
+_FORMULA_START = r"\s*[-+=@]"
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD)"
 _LEAD = rf"^(?:[-+\x{{2212}}(\s]|{_CURRENCY})*[.,]?\d"
 # Loosely, any number or date, perhaps with a currency or a unit.
@@ -22,7 +22,7 @@ QUANTITY = (
 _MARKS = {"point": (".", "[, ']"), "comma": (",", "[. ']")}
 _UNIT = r"\s*(\p{Sc}|°\p{L}?)$|\s+\p{L}[\p{L}/\d]{0,5}$"
 _SIGNED_NUMBER = (
-    rf"^\s*[-+]({_CURRENCY}?[\d\s.,'\x{{2019}}]+([eE][-+]?\d+)?(%|{_UNIT})?|(?i:inf)|-*)\s*$"
+    rf"^\s*[-+]({_CURRENCY}?[\s.,]?\d[\d\s.,'\x{{2019}}]*([eE][-+]?\d+)?(%|{_UNIT})?|-*)\s*$"
 )
 _TIMES = ["", " %H:%M", " %H:%M:%S%.f", " %I:%M %p", " %I:%M:%S %p"]
 
@@ -56,7 +56,13 @@ _DATE_NAME = re.compile(
 
 def is_formula(text: pl.Expr) -> pl.Expr:
     """Find what a spreadsheet would compute. A signed number and a dash for a gap are safe."""
-    return text.str.contains(f"^{FORMULA_START}") & ~text.str.contains(_SIGNED_NUMBER)
+    return text.str.contains(f"^{_FORMULA_START}") & ~text.str.contains(_SIGNED_NUMBER)
+
+
+def plain_text(text: pl.Series) -> pl.Series:
+    """Give a name or a category one spelling, without the apostrophe that guards a formula."""
+    unguarded = text.str.replace(rf"^'({_FORMULA_START})", "${1}")
+    return unguarded.str.strip_chars().str.normalize("NFC")
 
 
 def bare_numbers(text: pl.Series) -> pl.Series:

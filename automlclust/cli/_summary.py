@@ -36,6 +36,8 @@ def print_fit(model: Any, features: Features, notes: list[str], options: Namespa
     if count > 1:
         config = model.best_config_
         lines.append(f"Algorithm: {config['algorithm']}; preprocessing: {config['view']}")
+    elif model.n_clusters is None:
+        lines.append("To divide the rows all the same, pass a range such as -k 2-8.")
     for kind, title in [("number", "Numbers"), ("date", "Dates"), ("category", "Categories")]:
         lines += _listing(title, [name for name in used if used[name] == kind])
     lines += _listing("Left out", [f"{name} ({why})" for name, why in left_out.items()])

@@ -79,6 +79,13 @@ def test_predict_reads_its_own_output_as_it_read_the_input(run):
     assert last_cells("again.csv") == last_cells("out.csv")
 
 
+def test_predict_finds_a_column_whose_name_was_guarded(run):
+    write("data.csv", HEADER.replace("size", "+/-"), *LINES)
+    run("data.csv -o out.csv --save model")
+    assert ";'+/-;" in Path("out.csv").read_text("utf-8")
+    assert "Labelled 30 rows" in run("predict model out.csv -o again.csv")
+
+
 def test_the_summary_gives_a_rule_for_each_cluster(run):
     assert '33.3%  typically zip is "01231"' in run("data.csv --ignore size,day,note")
 
