@@ -59,7 +59,7 @@ def time_plot(seconds: pd.DataFrame, sizes: pd.DataFrame) -> Figure:
         bins = np.ceil(6 * size.rank(method="max", pct=True))
         _lines(ax, seconds.groupby(bins).median().set_axis(size.groupby(bins).median()))
         ax.set(xlabel=str(name).capitalize(), xscale="log", yscale="log")
-    axes[0].set_ylabel("Wall seconds, median")
+    axes[0].set_ylabel("CPU seconds, median")
     _legend(figure, axes[0], seconds.columns)
     return figure
 

@@ -51,7 +51,7 @@ def summary_sections(runs: pd.DataFrame) -> Iterator[Section]:
         "time",
         "Time against size",
         "Each run had one thread. A failed run counts as the slowest.",
-        figure=time_plot(score_table(runs, "wall_seconds"), sizes),
+        figure=time_plot(score_table(runs, "cpu_seconds"), sizes),
     )
     yield per_dataset(runs, "ari")
     yield from failures(runs)

@@ -35,6 +35,13 @@ def test_automl4clust_returns_the_best_scored_of_its_k_center_trials():
     assert metrics.calinski_harabasz_score(X, fitted.labels_) == pytest.approx(trials.score.max())
 
 
+@pytest.mark.parametrize(("log_k", "middle"), [(False, 20), (True, np.sqrt(2 * 40))])
+def test_automl4clust_draws_k_on_the_scale_asked_for(log_k, middle):
+    cloud = np.random.default_rng(0).uniform(size=(400, 2))
+    trials = AutoML4Clust(40, "random", log_k=log_k).fit(cloud).search_.trials_
+    assert trials.n_clusters.median() == pytest.approx(middle, abs=4)
+
+
 def test_ml2dac_starts_from_the_nearest_experience_and_keeps_to_its_algorithms():
     warm = [config["algorithm"] for config in most_similar(meta_features(X))[0].configs]
     tried = ML2DAC(14).fit(X).search_.trials_.algorithm.tolist()

@@ -14,7 +14,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 from automlclust import AutoClusterer
 from automlclust._typing import Floats, Ints
-from automlclust.benchmark.frameworks._algorithms import ALGORITHMS, K_CENTER
+from automlclust.benchmark.frameworks._algorithms import ALGORITHMS, K_CENTER, with_uniform_k
 from automlclust.benchmark.frameworks._knowledge import experiences, most_similar
 from automlclust.benchmark.frameworks._meta_features import meta_features
 from automlclust.geometry import Points
@@ -54,6 +54,8 @@ class AutoML4Clust(_Framework):
     budget : int, default=60
     optimizer : {"random", "bayes", "hyperband", "bohb"}, default="hyperband"
     cvi : {"calinski_harabasz", "davies_bouldin", "silhouette"}, default="calinski_harabasz"
+    log_k : bool, default=False
+        Draw k on a log scale, which is faster and finds small counts sooner. The original does not.
     random_state : int, default=0
     """
 
@@ -62,16 +64,19 @@ class AutoML4Clust(_Framework):
         budget: int = 60,
         optimizer: str = "hyperband",
         cvi: Any = "calinski_harabasz",
+        log_k: bool = False,
         random_state: int = 0,
     ) -> None:
         self.budget = budget
         self.optimizer = optimizer
         self.cvi = cvi
+        self.log_k = log_k
         self.random_state = random_state
 
     def _settings(self, X: Floats) -> dict[str, Any]:
         search = {"optimizer": self.optimizer, "cvi": self.cvi}
-        return {"algorithms": K_CENTER, "preprocess": "none", **search}
+        algorithms = [spec if self.log_k else with_uniform_k(spec) for spec in K_CENTER]
+        return {"algorithms": algorithms, "preprocess": "none", **search}
 
 
 class ML2DAC(_Framework):

@@ -57,7 +57,10 @@ def run(settings: Settings) -> Iterator[Section]:
     yield per_dataset(runs, "ami")
 
     # Exhaustive search takes 0.4 trials per row, so it gets the smallest set of each noise level.
-    grid = {f"Exhaustive-{i}": AutoML4Clust(10**6, "grid", _INDICES[i]) for i in _CHEAP_INDICES}
+    grid = {
+        f"Exhaustive-{i}": AutoML4Clust(10**6, "grid", _INDICES[i], log_k=True)
+        for i in _CHEAP_INDICES
+    }
     cheap = {OURS: AutoClusterer(), **_instantiations(_CHEAP_INDICES)}
     exhaustive = settings.run(cheap | grid, datasets[:3], inspect=_progress)
     yield _speed_up(exhaustive)
@@ -71,8 +74,11 @@ def run(settings: Settings) -> Iterator[Section]:
 
 
 def _instantiations(indices: Sequence[str]) -> dict[str, Any]:
+    # With k drawn uniformly most trials would fit hundreds of clusters, and the study take hours.
     return {
-        f"{name}-{index}": AutoML4Clust(_BUDGET, optimizer, _RememberingIndex(_INDICES[index]))
+        f"{name}-{index}": AutoML4Clust(
+            _BUDGET, optimizer, _RememberingIndex(_INDICES[index]), log_k=True
+        )
         for index, (name, optimizer) in product(indices, _OPTIMIZERS.items())
     }
 
