@@ -6,7 +6,9 @@ from typing import Any
 import pandas as pd
 
 from automlclust.explain._parts import Cluster
+from automlclust.explain._preprocessing import column_encoder
 from automlclust.explain._words import column_title, counted, listed, percent
+from automlclust.inputs import TableEncoder
 from automlclust.result import ONE_CLUSTER, Clustering
 
 _METRICS = {
@@ -82,6 +84,9 @@ def steps(
         yield f"Left out: {listed(reasons, 10)}."
     if table is not None:
         yield from _column_steps(table)
+    columns = column_encoder(findings.encoder)
+    if isinstance(columns, TableEncoder) and (faint := columns.faint_columns):
+        yield f"Given little weight: {listed([*map(column_title, faint)])}."
     if metric in _METRICS:
         yield _METRICS[metric]
     if findings.excerpt.nonzeros is not None and metric != "manhattan":

@@ -60,9 +60,14 @@ class Treatment:
         return make_pipeline(impute, StandardScaler()) if self.kind == "scaled" else impute
 
 
+def column_encoder(encoder: Any) -> Any:
+    """Return the encoder that reads the columns, which a named metric wraps."""
+    return encoder.space.base if hasattr(encoder, "space") else encoder
+
+
 def input_columns(encoder: Any) -> Sequence[Column]:
     """Return the kept columns of a table or an array, or say why they cannot be exported."""
-    base = encoder.space.base if hasattr(encoder, "space") else encoder
+    base = column_encoder(encoder)
     if not hasattr(base, "columns"):
         return [Column(at, at, "number") for at in base.kept.tolist()]
     for column in base.columns:

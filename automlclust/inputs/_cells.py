@@ -49,7 +49,8 @@ def distinct_cells(column: pd.Series) -> tuple[Ints, Any]:
     except (TypeError, NotImplementedError) as error:
         raise TypeError(
             f"Column {column.name!r} holds a list, dict or other container. Each cell of the "
-            "X argument must be a string, a date or a number."
+            "X argument must be a string, a date or a number. To cluster a column of vectors, "
+            "pass np.stack(column)."
         ) from error
     return codes, np.asarray(distinct, dtype=object)
 

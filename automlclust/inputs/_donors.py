@@ -43,13 +43,13 @@ class Donors:
         targets = self._targets()
         for block in blocks(len(incomplete), max(targets.shape), cells=2**17):
             part = filled[incomplete[block]]
-            distances = np.hstack(self._coordinates(part), dtype=targets.dtype) @ targets
+            distances = np.hstack(self.coordinates(part), dtype=targets.dtype) @ targets
             rows, columns = np.nonzero(np.isnan(part))
             offers = self.rows[_three_nearest(distances)[:, rows], columns]
             filled[incomplete[block][rows], columns] = np.sort(offers, axis=0)[1]
         return filled
 
-    def _coordinates(self, values: Floats) -> tuple[Floats, Floats]:
+    def coordinates(self, values: Floats) -> tuple[Floats, Floats]:
         """Return the coordinates, 0 for a gap, and whether each is known."""
         cells, is_number = values[:, self.sources], self.spreads > 0
         with np.errstate(over="ignore"):
@@ -60,7 +60,7 @@ class Donors:
 
     def _targets(self) -> Floats:
         """Return what turns coordinates into squared distances to the donors, less a constant."""
-        Z = self._coordinates(self.rows)[0]
+        Z = self.coordinates(self.rows)[0]
         is_exact = 3 * (_STEPS * _FARTHEST) ** 2 * Z.shape[1] < 2**24
         return np.vstack([-2 * Z.T, Z.T**2], dtype=np.float32 if is_exact else np.float64)
 
@@ -82,7 +82,7 @@ def fit_donors(sample: Floats, n_levels: Ints) -> Donors:
     donors = Donors(
         rows, sources, np.where(is_level, codes, centres[sources]), ~is_level * spreads[sources]
     )
-    Z, known = donors._coordinates(rows)
+    Z, known = donors.coordinates(rows)
     gaps = np.isnan(rows)
     if gaps.any():
         # A column that either row lacks counts as an ordinary difference, not as a match.
@@ -94,7 +94,7 @@ def fit_donors(sample: Floats, n_levels: Ints) -> Donors:
                 nearest = _three_nearest(distances[np.ix_(lacking, ~lacking)])
                 rows[lacking, column] = np.sort(offers[nearest], axis=0)[1]
         rows = np.nan_to_num(rows)
-        Z = donors._coordinates(rows)[0]
+        Z = donors.coordinates(rows)[0]
     # Ties go to the first donors, so a row of nothing but gaps lands among typical rows.
     typical = Z[np.square(Z).sum(axis=1).argmin()]
     return replace(donors, rows=rows[np.argsort(np.square(Z - typical).sum(axis=1), kind="stable")])

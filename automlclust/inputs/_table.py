@@ -14,6 +14,7 @@ from automlclust.inputs._cells import quantity_of_dtype, read_numbers
 from automlclust.inputs._columns import MAX_LEVELS, Column, study_column
 from automlclust.inputs._donors import Donors, donor_count, fit_donors
 from automlclust.inputs._keys import matrix_keys, representative_sample
+from automlclust.inputs._relevance import category_weights
 from automlclust.inputs._rows import MAX_DENSE_COLUMNS, TEXT_ADVICE
 from automlclust.inputs._screening import (
     CONSTANT,
@@ -49,6 +50,12 @@ class TableEncoder:
     columns: tuple[Column, ...]
     donors: Donors
     indicators: tuple[Floats, ...]
+
+    @property
+    def faint_columns(self) -> list[Any]:
+        """The names of the columns that count for less than half."""
+        weights = zip(_encoded_columns(self.columns), self.layout.weights, strict=False)
+        return list(dict.fromkeys(column.name for column, weight in weights if weight < 0.5))
 
     def encode(self, rows: Any) -> Floats:
         values = self._filled(rows)
@@ -121,6 +128,9 @@ def fit_table_encoder(
     n_levels = np.array([len(c.levels) * (c.reading == "nominal") for c in columns], dtype=int)
     reasons_by_name = {names[at]: why for at, why in left_out.items()}
     donors = fit_donors(values, n_levels)
+    if indicators:
+        learned = category_weights(values, n_levels > 0, donors)
+        layout = _layout(columns, {columns[at].position: w for at, w in learned.items()} | weights)
     return TableEncoder(layout, reasons_by_name, columns, donors, tuple(indicators))
 
 
@@ -143,25 +153,32 @@ def _study_columns(
 
 def _refuse_free_text(identifiers: list[Column]) -> None:
     """As categories, nearly all such texts would be pooled, and so count as equal."""
-    for column in identifiers:
-        if len(column.levels) == MAX_LEVELS:
-            raise ValueError(
-                f"Column {column.name!r} holds text that is different in nearly every row, and no "
-                f"other column can be clustered. {TEXT_ADVICE}"
-            )
+    if names := [repr(column.name) for column in identifiers if len(column.levels) == MAX_LEVELS]:
+        shown = ", ".join(names[:3] + ["..."] * (len(names) > 3))
+        raise ValueError(
+            f"The text in {shown} is different in nearly every row, and no other column can be "
+            f"clustered. If it spells numbers, as with decimal commas, convert it. {TEXT_ADVICE}"
+        )
+
+
+def _encoded_columns(columns: tuple[Column, ...]) -> list[Column]:
+    """Return the source of each encoded column: the measured ones, then the indicators."""
+    measured = [c for c in columns if c.reading != "nominal"]
+    return measured + [
+        c for c in columns if c.reading == "nominal" for _ in range(len(c.levels) or 1)
+    ]
 
 
 def _layout(columns: tuple[Column, ...], weights: Mapping[int, float]) -> Layout:
-    measured = [c for c in columns if c.reading != "nominal"]
-    indicated = [c for c in columns if c.reading == "nominal" for _ in range(len(c.levels) or 1)]
-    multipliers = np.array([weights.get(c.position, 1.0) for c in measured + indicated] or [1.0])
+    encoded = _encoded_columns(columns)
+    multipliers = np.array([weights.get(c.position, 1.0) for c in encoded] or [1.0])
     if len(multipliers) > MAX_DENSE_COLUMNS:
         raise ValueError(
             f"The table expands to {len(multipliers):,} columns; "
             f"the limit is {MAX_DENSE_COLUMNS:,}."
         )
     plain = all(c.reading == "number" for c in columns) and (multipliers == 1).all()
-    is_measured = np.arange(len(multipliers)) < len(multipliers) - len(indicated)
+    is_measured = np.array([c.reading != "nominal" for c in encoded] or [True])
     return Layout("numeric" if plain else "mixed", is_measured, multipliers)
 
 

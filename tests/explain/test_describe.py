@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_blobs
 from sklearn.exceptions import NotFittedError
-from sklearn.metrics import precision_score, recall_score
+from sklearn.metrics import adjusted_rand_score, precision_score, recall_score
 
 from automlclust import AutoClusterer
 
@@ -229,3 +229,12 @@ def test_misuse_is_named(model):
         model.describe(list("abcdef"))
     with pytest.raises(ValueError, match="must list 2 names"):
         fit(make_blobs(50, random_state=0)[0], 2).describe(["a"])
+
+
+def test_an_unrelated_category_splits_no_group_and_is_named():
+    X, truth = make_blobs(300, centers=[[0, 0], [7, 0], [0, 7]], random_state=0)
+    coin = np.random.default_rng(0).choice(["heads", "tails"], 300)
+    table = pd.DataFrame(X, columns=["x", "y"]).assign(plan=truth.astype(str) + "a", coin=coin)
+    model = AutoClusterer().fit(table[["x", "coin", "y", "plan"]])
+    assert adjusted_rand_score(truth, model.labels_) > 0.99
+    assert "Given little weight: coin." in model.describe().steps

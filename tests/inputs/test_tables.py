@@ -188,3 +188,32 @@ def test_free_text_alone_is_refused_with_advice():
 def test_a_graph_is_sent_to_its_own_estimator():
     with pytest.raises(ValueError, match="GraphClusterer"):
         as_rows(nx.path_graph(4))
+
+
+def segments(n_rows=300):
+    rng = np.random.default_rng(0)
+    truth = np.arange(n_rows) % 3
+    table = pd.DataFrame(rng.normal(7 * np.eye(3)[truth, :2]), columns=["x", "y"])
+    return table.assign(plan=np.array(list("abc"))[truth], coin=rng.choice(["h", "t"], n_rows))
+
+
+def category_weights(table, **options):
+    encoder = fit_encoder(table, **options)
+    weights = encoder.layout.weights
+    return {"plan": weights[-3], "coin": weights[-1]}
+
+
+def test_a_category_counts_as_far_as_the_other_columns_foretell_it():
+    table = segments()
+    for changed in table, table.assign(coin=table["coin"].mask(table.index % 4 == 0)):
+        weights = category_weights(changed)
+        assert weights["plan"] == 1
+        assert weights["coin"] < 0.1
+    assert category_weights(table[::-1].assign(x=1024 * table["x"])) == category_weights(table)
+
+
+def test_categories_keep_their_weight_if_given_one_or_alone_or_in_few_rows():
+    table, full = segments(), {"plan": 1, "coin": 1}
+    assert category_weights(table, column_weights={"coin": 1}) == full
+    assert category_weights(table[["plan", "coin"]]) == full
+    assert category_weights(table[:15]) == full
