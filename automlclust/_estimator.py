@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -20,7 +21,7 @@ from automlclust._showing import ShowingMixin
 from automlclust._threads import quiet_single_thread
 from automlclust._typing import Floats, Ints
 from automlclust.assign import Assigner
-from automlclust.inputs import Encoder, as_rows, fit_encoder, is_wide_sparse, take
+from automlclust.inputs import Encoder, as_rows, fit_encoder, take
 from automlclust.metaivm import MetaIVM
 from automlclust.result import (
     Population,
@@ -29,8 +30,12 @@ from automlclust.result import (
     leaderboard_table,
     trials_table,
 )
-from automlclust.search import CVI_NAMES, Demands, Problem, make_judge
+from automlclust.search import CVI_NAMES, Demands, Effort, Problem, make_judge
 from automlclust.views import VIEW_NAMES, draw_sample
+
+# scikit-learn's estimator checks call predict_proba on three sparse columns. Unless it refuses,
+# they read a classifier's tags and crash. Sparse storage saves next to nothing at that width.
+_FEWEST_SPARSE_COLUMNS = 4
 
 
 class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
@@ -48,8 +53,8 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         index, or a function ``(X, labels)`` that is higher for better partitions. It gets the
         sampled rows after preprocessing. Only MetaIVM can prefer one cluster.
     optimizer : str or object, default="auto"
-        "auto", "random", "grid", "bayes", "hyperband", "bohb", "hpbandster-hyperband",
-        "hpbandster-bohb", or an object with `start`, `ask` and `tell`.
+        "auto", "random", "grid", "bayes", "hyperband", "bohb", "evolution",
+        "hpbandster-hyperband", "hpbandster-bohb", or an object with `start`, `ask` and `tell`.
     algorithms : list or None, default=None
         Names, scikit-learn clusterers, or results of `automlclust.algorithm`. None searches the
         default algorithms and also refines their results.
@@ -66,7 +71,7 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         weight keeps one that would have been left out.
     time_limit : float or None, default=None
         Seconds for the whole fit. At least one trial runs, and a running trial is not stopped.
-        The result then depends on the machine's speed.
+        Under about 2 s the sample is smaller too. The result then depends on the machine's speed.
     n_jobs : int or None, default=None
         How many trials run at once, through joblib. It never changes the result.
     random_state : int, RandomState, Generator or None, default=0
@@ -148,7 +153,7 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         # On a stand-in, so that a failed fit leaves an earlier one whole.
         validate_data(BaseEstimator(), columns, skip_check_array=True)
         with quiet_single_thread():
-            encoder, problem = self._pose(rows, population, effort.seed)
+            encoder, problem = self._pose(rows, population, effort)
             judge, cvi = make_judge(self.cvi, self._metaivm(), problem.views)
             search = problem.search(judge, effort)
 
@@ -177,11 +182,10 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         These are soft memberships, not calibrated chances. A row that `noise=True` labels -1
         still gets memberships of the clusters near it.
         """
-        # scikit-learn's checks take a classifier's columns for granted on small sparse input.
-        if sparse.issparse(X) and not is_wide_sparse(X):
+        if sparse.issparse(X) and X.shape[-1] < _FEWEST_SPARSE_COLUMNS:
             raise ValueError(
-                "predict_proba takes a sparse matrix only if it is wide. This one has "
-                f"{X.shape[1]} columns: pass X.toarray(), which the model treats the same."
+                f"predict_proba takes a sparse matrix of {_FEWEST_SPARSE_COLUMNS} or more columns. "
+                "Pass X.toarray(), which the model treats the same."
             )
         return self._apply(Assigner.probabilities, X)
 
@@ -221,10 +225,10 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
 
     def search_space(self, X: Any) -> ConfigurationSpace:
         """Return the space that `fit` would search for `X`."""
-        seed = effort_of(self).seed
-        rows, population = self._fetch(X, seed)
+        effort = effort_of(self)
+        rows, population = self._fetch(X, effort.seed)
         with quiet_single_thread():
-            return self._pose(rows, population, seed)[1].space()
+            return self._pose(rows, population, effort)[1].space()
 
     @property
     def leaderboard_(self) -> pd.DataFrame:
@@ -243,7 +247,9 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
             return draw(X, self.metric, seed, including)
         return as_rows(X, self.metric), None
 
-    def _pose(self, rows: Any, population: Population | None, seed: int) -> tuple[Encoder, Problem]:
+    def _pose(
+        self, rows: Any, population: Population | None, effort: Effort
+    ) -> tuple[Encoder, Problem]:
         demands = Demands.parse(self.n_clusters, self.min_cluster_size)
         if not (callable(self.cvi) or isinstance(self.cvi, MetaIVM)):
             check_choice("cvi", self.cvi, CVI_NAMES, ", a MetaIVM or a function")
@@ -255,11 +261,15 @@ class AutoClusterer(ClusterMixin, ExplainingMixin, ShowingMixin, SavingMixin):
         for name in views or ():
             check_choice("preprocess", name, VIEW_NAMES, ", a list of them, or 'auto'")
         algorithms = None if self.algorithms is None else as_list("algorithms", self.algorithms)
-        encoder = fit_encoder(
-            rows, metric=self.metric, column_weights=self.column_weights, seed=seed
+        seed, limit = effort.seed, effort.time_limit
+        fit = partial(
+            fit_encoder, metric=self.metric, column_weights=self.column_weights, seed=seed
         )
+        encoder = population.fit_encoder(fit, rows) if population else fit(rows)
         posed = replace(demands, min_size=1) if population else demands
-        problem = Problem.pose(rows, encoder, posed, self._metaivm(), seed, views, algorithms)
+        problem = Problem.pose(
+            rows, encoder, posed, self._metaivm(), seed, views, algorithms, time_limit=limit
+        )
         return encoder, population.scale_up(problem, demands) if population else problem
 
     def _metaivm(self) -> MetaIVM:

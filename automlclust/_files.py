@@ -4,7 +4,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -25,15 +25,17 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[Path]:
     # Beside the target, because a rename is atomic only within one file system.
     temporary = target.with_name(f".{uuid.uuid4().hex}{target.suffix}")
     try:
-        temporary.touch(exist_ok=False)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
-    try:
-        with temporary.open("r+b") as handle:
+        with temporary.open("xb") as handle:
             if target.exists():
                 shutil.copymode(target, temporary)
             yield temporary
             os.fsync(handle.fileno())
         temporary.replace(target)
+    except OSError as error:
+        if error.errno is None:
+            raise
+        # The system's error names the temporary file, or none.
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):  # It is gone already, or could not be made.
+            temporary.unlink()

@@ -1,7 +1,6 @@
 """Check the estimators' parameters, and turn them into the objects that the search uses."""
 
 import copy
-import time
 from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
@@ -11,9 +10,6 @@ from sklearn.utils import check_random_state
 
 from automlclust.optimizers import OPTIMIZER_NAMES, Optimizer, make_optimizer
 from automlclust.search import Effort, is_count
-
-# The rest of `time_limit` is kept for choosing the winner and labelling all rows.
-_SEARCH_SHARE = 0.8
 
 
 def check_choice(name: str, value: Any, choices: Collection[Any], otherwise: str = "") -> None:
@@ -39,9 +35,8 @@ def effort_of(estimator: Any) -> Effort:
         raise ValueError(f"time_limit must be None or a positive number of seconds, not {limit!r}.")
     if not isinstance(estimator.verbose, Integral):
         check_choice("verbose", estimator.verbose, ("auto", True, False))
-    deadline = time.monotonic() + _SEARCH_SHARE * float(limit)
     seed = _seed(estimator.random_state)
-    return Effort(int(estimator.budget), seed, deadline, estimator.n_jobs, estimator.verbose)
+    return Effort(int(estimator.budget), seed, float(limit), estimator.n_jobs, estimator.verbose)
 
 
 def _seed(random_state: Any) -> int:

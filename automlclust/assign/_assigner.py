@@ -29,6 +29,9 @@ class Assigner:
         Whether outliers get -1.
     marks
         The sampled rows that the winning algorithm called noise, if they are to be trusted.
+        A row is then noise if its nearest sampled row is marked.
+    encoded
+        The sample before the projection, if outliers are to be sought there too.
     """
 
     projection: Projection
@@ -37,24 +40,30 @@ class Assigner:
     ids: Ints
     drops_noise: bool
     marks: Mask | None
+    encoded: Floats | None = None
 
     @cached_property
     def _outliers(self) -> Outliers:
-        return Outliers.fit(self.sampled, self.marks)
+        return Outliers.fit(self.sampled, self.encoded, self.projection.scale)
+
+    @property
+    def _rule(self) -> GaussianRule | NeighbourRule:
+        return self.gaussian or self.sampled
 
     def labels(self, X: Floats) -> Ints:
         Z = self.projection(X)
-        clusters = (self.gaussian or self.sampled).support(Z).argmax(axis=1)
-        if self.drops_noise:
-            return np.where(
-                self._outliers.is_noise(self.sampled, Z, clusters), -1, self.ids[clusters]
-            )
-        return self.ids[clusters]
+        clusters = self._rule.support(Z).argmax(axis=1)
+        if not self.drops_noise:
+            return self.ids[clusters]
+        if self.marks is None:
+            is_noise = self._outliers.is_noise(X, Z, clusters)
+        else:
+            is_noise = self.marks[self.sampled.neighbours(Z)[0][:, 0]]
+        return np.where(is_noise, -1, self.ids[clusters])
 
     def probabilities(self, X: Floats) -> Floats:
-        rule = self.gaussian or self.sampled
-        support = rule.support(self.projection(X))
-        probabilities = rule.probabilities(support)
+        support = self._rule.support(self.projection(X))
+        probabilities = self._rule.probabilities(support)
         # On a tie, the label's column must still be the largest after the columns are reordered.
         best = np.arange(len(X)), support.argmax(axis=1)
         probabilities[best] = np.nextafter(probabilities.max(axis=1), 1)
@@ -62,8 +71,7 @@ class Assigner:
 
     def outlier_scores(self, X: Floats) -> Floats:
         Z = self.projection(X)
-        clusters = (self.gaussian or self.sampled).support(Z).argmax(axis=1)
-        return self._outliers.scores(self.sampled, Z, clusters)
+        return self._outliers.scores(X, Z, self._rule.support(Z).argmax(axis=1))
 
 
 def fit_assigner(
@@ -75,12 +83,13 @@ def fit_assigner(
     is_exact: bool,
     drops_noise: bool,
     marks: Mask | None,
+    encoded: Floats | None,
+    deadline: float,
 ) -> Assigner:
     """Fit an assigner to the sample's `labels`. `reserve` holds further encoded rows."""
     labels = labels.astype(np.intp)
     k = int(labels.max()) + 1
     reserve = None if reserve is None or k == 1 else projection(reserve)
-    gaussian = fit_gaussian_rule(points, labels, reserve, is_exact and reserve is None)
-    return Assigner(
-        projection, NeighbourRule(points.X, labels), gaussian, np.arange(k), drops_noise, marks
-    )
+    gaussian = fit_gaussian_rule(points, labels, reserve, is_exact and reserve is None, deadline)
+    sampled = NeighbourRule(points.X, labels)
+    return Assigner(projection, sampled, gaussian, np.arange(k), drops_noise, marks, encoded)

@@ -1,5 +1,6 @@
 """Look for a Gaussian model that draws the same borders as a partition."""
 
+import time
 from collections.abc import Callable
 
 import numpy as np
@@ -11,15 +12,16 @@ from automlclust.geometry import Covariance, Points, expanded, fit_mixture, one_
 _SIMPLEST_FIRST: tuple[Covariance, ...] = ("centroid", "tied", "full")
 _BORDER_SHARE = 0.01
 _PROTOTYPES = 256
+_EM_STEPS = 3
 
 
 def fit_gaussian_rule(
-    points: Points, labels: Ints, reserve: Floats | None, is_exact: bool
+    points: Points, labels: Ints, reserve: Floats | None, is_exact: bool, deadline: float
 ) -> GaussianRule | None:
     """Return the simplest Gaussian model that keeps the partition, if there is one.
 
     Unless `is_exact`, it may move a few rows across a border. `reserve` holds more rows, in the
-    same view, to estimate it from.
+    same view, to estimate it from if that can be done by the monotonic clock's `deadline`.
     """
     near = labels[points.neighbours[0][:, :5]]
 
@@ -38,16 +40,20 @@ def fit_gaussian_rule(
     if is_large:
         # Most rows are then new to the rule, and the slow neighbour vote errs on new rows too.
         tolerance = max(tolerance, float(np.mean(near[:, 0] != labels)))
+    started = time.monotonic()
     rule = _simplest(points, labels, damage_of, tolerance)
     if rule is not None and reserve is not None:
+        now = time.monotonic()
+        if now + (now - started) * _EM_STEPS * len(reserve) / len(points) > deadline:
+            return rule
         expansion, start = rule.expansion, rule.support(reserve).argmax(axis=1)
         if len(np.unique(start)) == len(rule.coefficients):
             sharper = GaussianRule(
-                expansion, fit_mixture(expansion, expansion.terms(reserve), start, 3)
+                expansion, fit_mixture(expansion, expansion.terms(reserve), start, _EM_STEPS)
             )
             return sharper if damage_of(sharper) <= damage_of(rule) + 2 * _BORDER_SHARE else rule
     if rule is None and is_large and points.X.shape[1] > 3:
-        rule = _prototypes(points, labels)
+        rule = prototype_rule(points, labels)
         return rule if damage_of(rule) <= 2 * tolerance else None
     return rule
 
@@ -67,7 +73,7 @@ def _simplest(
     return tolerated
 
 
-def _prototypes(points: Points, labels: Ints) -> GaussianRule:
+def prototype_rule(points: Points, labels: Ints) -> GaussianRule:
     """Cover each cluster with several centroids, by k-means within it."""
     expansion, terms = points.shared(expanded, "centroid")
     seeds = np.union1d(points.rows[:_PROTOTYPES], np.unique(labels, return_index=True)[1])

@@ -1,6 +1,6 @@
 """The two ways to label a row: by Gaussian clusters, or by its neighbours in the sample."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,13 @@ class GaussianRule:
 
     def probabilities(self, support: Floats) -> Floats:
         return softmax(support, axis=1)
+
+    def shifted(self, offsets: Floats) -> "GaussianRule":
+        """Add to each cluster's support, through the constant term."""
+        coefficients = self.coefficients.copy()
+        runs = 1 if self.starts is None else np.diff(self.starts, append=len(coefficients))
+        coefficients[:, 0] += np.repeat(offsets, runs)
+        return replace(self, coefficients=coefficients)
 
 
 @dataclass(frozen=True, eq=False)

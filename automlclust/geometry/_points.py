@@ -116,7 +116,7 @@ def _neighbours(points: Points) -> tuple[Ints, Floats]:
 
 def _all_distances(points: Points) -> Floats:
     if points.exact_distances is not None:
-        return points.exact_distances.astype(np.float32)
+        return points.exact_distances.astype(np.float32, copy=False)
     X = points.X
     if X.shape[1] <= TREE_DIMENSIONS:
         return cdist(X, X).astype(np.float32)

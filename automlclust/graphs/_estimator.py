@@ -130,11 +130,11 @@ class GraphClusterer(ClusterMixin, BaseEstimator):
             search = graph_search(network, demands, self._judge(network), effort, names)
             try:
                 search.run(optimizer or GraphAuto(search.pool, may_refine=names is None))
+                self._set_fitted(search, demands, network.n_nodes)
             except KeyboardInterrupt:
                 if search.pool.candidates:
                     self._set_fitted(search, demands, network.n_nodes)
                 raise
-            self._set_fitted(search, demands, network.n_nodes)
         return self
 
     def _judge(self, network: Network) -> Judge:

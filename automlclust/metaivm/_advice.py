@@ -63,4 +63,6 @@ def index_features(view: View) -> Table:
 
 def predicted_index(model: Model, view: View) -> str:
     """Name the classical index that is expected to choose best in this view."""
+    if len(view.points) == 1:
+        return next(iter(INDICES))  # One row has no features, and no partition to choose.
     return list(INDICES)[model.trees["index"](index_features(view)).argmax()]

@@ -43,12 +43,12 @@ def alternatives(
     ranked = [Alternative(c.labels, c.config, score, c.noise) for c, score in search.pool.ranked()]
     trials = search.trials
     verdict = search.pool.verdict()
-    all_failed = bool(trials) and all(trial.status == "failed" for trial in trials)
-    # If the default algorithms find no split at all, one cluster is a fair answer.
+    any_failed = any(trial.status == "failed" for trial in trials)
+    # If the default algorithms all run and find no split, one cluster is a fair answer.
     needs_split = demands.min_clusters > 1 or (is_named and bool(trials))
     # A lone partition needs no score, as when every row is its own cluster.
     unscored = bool(ranked) and np.isnan(ranked[0].score) and (len(ranked) > 1 or verdict.error)
-    if unscored or (not ranked and (all_failed or needs_split)):
+    if unscored or (not ranked and (any_failed or needs_split)):
         reasons = Counter(f"{t.config['algorithm']}: {t.reason}" for t in trials).most_common(5)
         summary = "".join(f"\n- {reason} ({count} trials)" for reason, count in reasons)
         summary += f"\nThe cvi raised {verdict.error}" if verdict.error else ""

@@ -1,20 +1,26 @@
 """The step from a partition of the sample to the labels of all rows."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from automlclust._threads import quiet_single_thread
-from automlclust._typing import Floats
-from automlclust.assign import Assigner, fit_assigner
+from automlclust._typing import Floats, Ints
+from automlclust.assign import Assigner, fit_assigner, with_sizes
 from automlclust.geometry import Points
-from automlclust.inputs import Encoder
+from automlclust.inputs import Encoder, take
 from automlclust.result._alternatives import alternatives
 from automlclust.result._clustering import Clustering, Findings, in_blocks
 from automlclust.result._excerpt import take_excerpt
 from automlclust.result._population import Population, Tally
 from automlclust.search import Problem, Search, numbered_by_appearance
+
+# These drop the rows' lengths, or turn some columns or axes down.
+_LOSSY_VIEWS = ("unit", "angular", "focused", "continuous", "reduced")
+_RESIZINGS = 6
+_RESIZING_CELLS = 20_000_000
 
 
 def conclude(
@@ -58,7 +64,8 @@ def conclude(
     for rank, answer in enumerate(answers):
         remaining = replace(findings, alternatives=tuple(answers[rank:]))
         points = views[answer.config["view"]].points
-        if clustering := adopt(remaining, 0, rows, sample.reserve, points, population):
+        deadline = search.effort.deadline()
+        if clustering := adopt(remaining, 0, rows, sample.reserve, points, population, deadline):
             return clustering
     raise ValueError(
         "No clustering of the sample kept the demanded n_clusters and min_cluster_size when it "
@@ -74,10 +81,14 @@ def adopt(
     reserve: Floats | None,
     points: Points | None = None,
     population: Population | None = None,
+    deadline: float = np.inf,
 ) -> Clustering | None:
     """Label all rows by one alternative. Return None if the result breaks the demands."""
     answer = findings.alternatives[rank]
-    projection = findings.projections[answer.config["view"]]
+    view, demands = answer.config["view"], findings.demands
+    projection = findings.projections[view]
+    # An embedding has no columns worth judging by themselves.
+    hides_outliers = view in _LOSSY_VIEWS and findings.encoder.layout.kind != "embedded"
     points = points or Points(projection(findings.sample.X))
     with quiet_single_thread():
         assigner = fit_assigner(
@@ -85,22 +96,29 @@ def adopt(
             points,
             answer.labels,
             reserve,
-            is_exact=findings.is_exact or findings.demands.min_size > 1,
+            is_exact=findings.is_exact or demands.min_size > 1,
             drops_noise=findings.drops_noise,
             marks=answer.noise if findings.is_exact else None,
+            encoded=findings.sample.X if hides_outliers else None,
+            deadline=deadline,
         )
-    labels = in_blocks(Assigner.labels, assigner, findings.encoder, rows)
-    unordered = Clustering(findings, rank, assigner, labels)
-    counts = population.count(unordered) if population else unordered.counts
-    sizes, demands = counts[1:], findings.demands
-    if (too_small := sizes < demands.min_size).any():
-        # The sample only estimated the sizes, and outliers have left since.
-        if np.sum(~too_small) < demands.min_clusters:
+    # The sample only estimated the sizes, and outliers have left since.
+    for attempt in range(_RESIZINGS + 1):
+        labels = in_blocks(Assigner.labels, assigner, findings.encoder, rows)
+        unordered = Clustering(findings, rank, assigner, labels)
+        counts = population.count(unordered) if population else unordered.counts
+        sizes = counts[1:]
+        too_small = sizes < demands.min_size
+        if np.sum(~too_small) >= demands.min_clusters:
+            break
+        if attempt == _RESIZINGS or demands.min_size == 1 or sizes.mean() < demands.min_size:
             return None
+        assigner = _resized(assigner, findings, rows, counts, attempt)
+    if too_small.any():
         merged = numbered_by_appearance(points.relabel(answer.labels, too_small[answer.labels]))
         answers = [replace(a, labels=merged) if a is answer else a for a in findings.alternatives]
         findings = replace(findings, alternatives=tuple(answers))
-        return adopt(findings, rank, rows, reserve, points, population)
+        return adopt(findings, rank, rows, reserve, points, population, deadline)
     by_size = np.argsort(-sizes, kind="stable")
     ids = np.argsort(by_size)
     assigner, labels = replace(assigner, ids=ids), np.append(ids, -1)[labels]
@@ -111,3 +129,17 @@ def adopt(
     return Clustering(
         findings, rank, assigner, Tally(np.r_[counts[0], sizes[by_size]], kept, known)
     )
+
+
+def _resized(
+    assigner: Assigner, findings: Findings, rows: Any, counts: Ints, attempt: int
+) -> Assigner:
+    """Shift the borders toward `min_cluster_size`. Each attempt leaves more room for error."""
+    sizes, min_size = counts[1:], findings.demands.min_size
+    width = max(len(sizes), len(findings.encoder.layout.weights))
+    step = math.ceil(rows.shape[0] * width / _RESIZING_CELLS)
+    X = findings.encoder.encode(take(rows, np.arange(0, rows.shape[0], step)))
+    share = len(X) / counts.sum()
+    cushion = min((4**attempt - 1) / share, (sizes.mean() - min_size) / 2)
+    with quiet_single_thread():
+        return with_sizes(assigner, X, (min_size + int(cushion) - sizes) * share)

@@ -5,9 +5,14 @@ from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 import numpy as np
+import pandas as pd
 
 from automlclust._typing import Ints
+from automlclust.inputs import Encoder
 from automlclust.search import Demands, Problem
+
+# A counter may skip some numbers, as when rows were filtered out.
+_COUNTER_SLACK = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +25,33 @@ class Population:
     n_rows: int
     positions: Ints
     count: Callable[[Any], Ints]
+
+    def fit_encoder(self, fit: Callable[[Any], Encoder], rows: Any) -> Encoder:
+        """Fit to the fetched rows, leaving out row counters as it would from all rows.
+
+        An encoder knows a counter by its unbroken run of numbers, so close the sample's gaps.
+        """
+        if not isinstance(rows, np.ndarray | pd.DataFrame) or len(rows) == self.n_rows:
+            return fit(rows)
+        numbers = pd.DataFrame(rows, copy=False).select_dtypes("number", exclude="timedelta")
+        counters = [name for name, values in numbers.items() if self._counts_rows(values)]
+        while counters:
+            closed = rows.copy()
+            columns = closed if isinstance(closed, pd.DataFrame) else closed.T
+            for name in counters:
+                columns[name] = np.arange(len(rows))
+            encoder = fit(closed)
+            if set(counters) <= set(encoder.left_out):
+                return encoder
+            # It stays if it has a weight, or if nothing else varies. Then its own values count.
+            counters = [name for name in counters if name in encoder.left_out]
+        return fit(rows)
+
+    def _counts_rows(self, values: pd.Series) -> bool:
+        if values.hasnans or (values % 1).any() or not values.is_unique:
+            return False
+        span = float(values.max()) - float(values.min())
+        return self.n_rows / _COUNTER_SLACK < span < self.n_rows * _COUNTER_SLACK
 
     def scale_up(self, problem: Problem, demands: Demands) -> Problem:
         """Restate a problem about the fetched rows so that its sizes count all rows."""

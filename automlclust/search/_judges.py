@@ -36,6 +36,8 @@ class IndexJudge:
     def _value(self, index: Callable[[Ints], float], labels: Ints) -> float:
         try:
             return float(index(labels.astype(np.intp)))
+        except MemoryError:
+            raise
         except Exception as failure:
             self._error = f"{type(failure).__name__}: {failure}"
             return np.nan

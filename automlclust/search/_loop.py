@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -17,6 +17,8 @@ from automlclust.optimizers import Optimizer, Request
 from automlclust.search._pool import Candidate, Pool
 
 _PROGRESS_DELAY = 2.0
+# The rest of the time limit is kept for choosing the winner and labelling all rows.
+_SEARCH_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,18 @@ class Runner(Protocol):
 
 @dataclass(frozen=True)
 class Effort:
-    """How much searching is allowed, and how. `deadline` is on the monotonic clock."""
+    """How much searching is allowed, and how. The clock starts when it is made."""
 
     budget: int
     seed: int
-    deadline: float = np.inf
+    time_limit: float = np.inf
     n_jobs: int | None = None
     verbose: bool | str = False
+    started: float = field(default_factory=lambda: time.monotonic())
+
+    def deadline(self, share: float = 1.0) -> float:
+        """Return when this share of the time limit is spent, on the monotonic clock."""
+        return self.started + share * self.time_limit
 
 
 @dataclass(frozen=True)
@@ -66,23 +73,26 @@ class Search:
 
     def __init__(self, space: ConfigurationSpace, runner: Runner, pool: Pool, effort: Effort):
         self.space, self.pool, self.trials = space, pool, list[Trial]()
-        self._runner, self._effort = runner, effort
+        self._runner, self.effort = runner, effort
 
     def run(self, optimizer: Optimizer) -> None:
-        effort = self._effort
+        effort = self.effort
         optimizer.start(self.space, effort.budget, effort.seed)
         parallel = Parallel(effort.n_jobs, prefer="threads", return_as="generator")
         with quiet_single_thread(), parallel, _progress(effort) as advance:
             while (left := effort.budget - len(self.trials)) > 0 and self._has_time(0):
                 if not (requests := list(optimizer.ask())[:left]):
                     break
-                outcomes: list[_Outcome] = []
+                first, outcomes = len(self.trials), list[_Outcome]()
                 try:
                     for outcome in parallel(self._jobs(requests, outcomes)):
                         outcomes.append(outcome)
                         advance()
-                finally:
-                    trials = self._record(requests, outcomes)
+                    trials = self._record(first, requests, outcomes)
+                except KeyboardInterrupt:
+                    # Finished trials count, even if it was their scoring that was cut short.
+                    self._record(first, requests, outcomes)
+                    raise
                 for request, trial in zip(requests, trials, strict=False):
                     optimizer.tell(request, -trial.score if np.isfinite(trial.score) else None)
                 if len(trials) < len(requests):
@@ -100,16 +110,19 @@ class Search:
         """Say whether another trial fits. Scoring takes about as long as the trials did."""
         if not self.trials and not has_pending:
             return True
-        return time.monotonic() + 1.5 * unscored_seconds < self._effort.deadline
+        return time.monotonic() + 1.5 * unscored_seconds < self.effort.deadline(_SEARCH_SHARE)
 
     def _seed(self, trial_number: int) -> int:
         return int(
-            np.random.SeedSequence([self._effort.seed, trial_number]).generate_state(1)[0] >> 1
+            np.random.SeedSequence([self.effort.seed, trial_number]).generate_state(1)[0] >> 1
         )
 
-    def _record(self, requests: Sequence[Request], outcomes: list[_Outcome]) -> list[Trial]:
+    def _record(
+        self, first: int, requests: Sequence[Request], outcomes: list[_Outcome]
+    ) -> list[Trial]:
+        """Score a batch whose first trial has the number `first`. It is safe to do so twice."""
         self.pool.add([candidate for outcome in outcomes for candidate in outcome.found])
-        first = len(self.trials)
+        del self.trials[first:]
         for request, outcome in zip(requests, outcomes, strict=False):
             scored = [(self.pool.score(c), c.n_clusters) for c in outcome.found]
             score, n_clusters = max((s for s in scored if not np.isnan(s[0])), default=(np.nan, 0))
@@ -138,6 +151,8 @@ def _attempt(runner: Runner, request: Request, seed: int, home_process: int) -> 
         # fit must not put those settings back.
         with single_openmp_thread() if os.getpid() == home_process else quiet_single_thread():
             found, error = runner.run(request, seed), ""
+    except MemoryError:
+        raise  # Going on without the trial would make the answer depend on the free memory.
     except Exception as failure:
         found, error = [], f"{type(failure).__name__}: {failure}"
     return _Outcome(found, error, time.perf_counter() - started)

@@ -19,6 +19,9 @@ from automlclust.search._space import build_space
 from automlclust.views import Sample, View, build_views, draw_sample
 
 _ROWS_PER_DEMANDED_CLUSTER = 5
+# The views and the first trial cannot be cut short, so a short time limit gets a smaller sample.
+_ROWS_PER_SECOND = 3000
+_FEWEST_HURRIED_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +45,12 @@ class Problem:
         view_names: Sequence[str] | None = None,
         algorithms: Sequence[Any] | None = None,
         sample_size: int = 0,
+        time_limit: float = np.inf,
     ) -> "Problem":
         specs = None if algorithms is None else _by_name([algorithm(a) for a in algorithms])
         sample_size = max(sample_size, _ROWS_PER_DEMANDED_CLUSTER * demands.min_clusters)
-        sample = draw_sample(rows, encoder, seed, sample_size)
+        affordable = max(_ROWS_PER_SECOND * time_limit, _FEWEST_HURRIED_ROWS)
+        sample = draw_sample(rows, encoder, seed, sample_size, affordable)
         limits = demands.limits(rows.shape[0], len(sample.X), len(np.unique(sample.twins)))
         if specs and demands.max_clusters is None:
             # A count that the user wrote into an algorithm overrides the usual ceiling.

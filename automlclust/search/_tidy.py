@@ -30,15 +30,21 @@ def tidy(
         return None
     elif too_small.any():
         if sample.reserve is not None:
-            # Sizes are estimates here, so leave room for three standard errors.
-            margin = 3 * np.sqrt(min_size * sample.weights.mean())
-            min_size = int(min(min_size + margin, (min_size + sizes.sum() / low) / 2))
+            min_size = _sampled_aim(sample, min_size, low)
         spare = np.argsort(-sizes, kind="stable")[low:]
         labels = numbered_by_appearance(points.relabel(labels, np.isin(labels, spare)))
         if not _fill_up(labels, points, sample, min_size):
             return None
     labels = numbered_by_appearance(labels)
     return labels if labels.max() < high else None
+
+
+def _sampled_aim(sample: Sample, min_size: int, n_clusters: int) -> int:
+    """Return the size to aim for where sizes are estimates. Labelling all rows settles the rest."""
+    even = sample.weights.sum() / n_clusters
+    safe = min_size + 3 * np.sqrt(min_size * sample.weights.mean())  # three standard errors
+    reachable = even - np.bincount(sample.twins, sample.weights).max()
+    return max(int(min(safe, (min_size + even) / 2, reachable)), 1)
 
 
 def _fill_up(labels: Ints, points: Points, sample: Sample, min_size: int) -> bool:

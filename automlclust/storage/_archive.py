@@ -52,6 +52,8 @@ def read_archive(path: str | os.PathLike[str], build: Callable[[Any], _Result]) 
                         f"has format version {label['version']}, and this automlclust reads "
                         f"version {FORMAT_VERSION}. Upgrade automlclust to load it."
                     )
+        except MemoryError:
+            raise
         except Exception as error:  # zipfile, zlib, json, NumPy and pandas each have their own.
             raise ValueError(
                 f"{path} is truncated or damaged ({type(error).__name__}: {error})."

@@ -217,8 +217,14 @@ def build_views(sample: Sample, layout: Layout, names: Sequence[str] | None = No
         Z = projection(sample.X)
         unit = _unit(name, projection, layout, Z)
         origin = sample.X[0] * layout.weights - Z[0] * unit if name == "none" else 0.0
-        views.append(View(name, projection, Points(Z, sample.distances, unit, origin)))
+        # In the lengths of Z, so that no unit is too large or too small for float32.
+        exact = None if sample.distances is None else _as_float32(sample.distances, unit)
+        views.append(View(name, projection, Points(Z, exact, unit, origin)))
     return views
+
+
+def _as_float32(distances: Floats, unit: float) -> Floats:
+    return np.divide(distances, unit, out=np.empty(distances.shape, np.float32), dtype=float)
 
 
 def _unit(name: str, projection: Projection, layout: Layout, Z: Floats) -> float:

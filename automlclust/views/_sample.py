@@ -13,6 +13,7 @@ from automlclust.views._columns import standardizer
 # The reserve is searched for rare groups, and later sharpens the cluster borders.
 _RESERVE_ROWS = 30_000
 _RESERVE_CELLS = 4_000_000
+_RESERVED_PER_SAMPLED = 6
 _FEWEST_RARE_ROWS = 8
 _MOST_RARE_ROWS = 90
 
@@ -48,12 +49,15 @@ def usual_sample_size(n_rows: int, n_columns: int) -> int:
     return 5000 if n_columns > 100 else int(np.clip(n_rows // 2, 2000, 5000))
 
 
-def draw_sample(rows: Any, encoder: Encoder, seed: int, min_size: int = 0) -> Sample:
-    """Sample `rows`, keeping rare groups and thinning repeats."""
+def draw_sample(
+    rows: Any, encoder: Encoder, seed: int, min_size: int = 0, max_size: float = np.inf
+) -> Sample:
+    """Sample `rows`, keeping rare groups and thinning repeats. `min_size` beats `max_size`."""
     keys = np.concatenate([encoder.keys(take(rows, block)) for block in blocks(*rows.shape)])
     n, d = len(keys), len(encoder.layout.weights)
-    size = max(usual_sample_size(n, d), min_size)
-    in_reserve = representative_rows(keys, max(size, min(_RESERVE_ROWS, _RESERVE_CELLS // d)))
+    size = max(int(min(usual_sample_size(n, d), max_size)), min_size)
+    n_reserved = int(min(_RESERVE_ROWS, _RESERVE_CELLS // d, _RESERVED_PER_SAMPLED * max_size))
+    in_reserve = representative_rows(keys, max(size, n_reserved))
     # Where few rows are distinct, take them all, however seldom one of them occurs.
     is_complete = len(np.unique(keys[in_reserve])) <= size and len(np.unique(keys)) <= size
     if is_complete:

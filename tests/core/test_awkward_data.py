@@ -211,3 +211,18 @@ def test_categories_still_count_when_they_hold_the_structure():
 def test_gaps_form_no_clusters_of_their_own():
     gappy = np.where(np.random.default_rng(0).random(BLOBS.shape) < 0.07, np.nan, BLOBS)
     assert ari(TRUTH, cluster(gappy)) > 0.95
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+@pytest.mark.parametrize("metric", ["manhattan", "precomputed"])
+def test_the_unit_of_a_distance_changes_nothing(metric, unit):
+    X = cdist(BLOBS, BLOBS) if metric == "precomputed" else BLOBS
+    assert ari(TRUTH, cluster(X * unit, metric=metric)) == 1
+
+
+def test_failed_trials_are_not_taken_for_a_lack_of_clusters(monkeypatch):
+    # Mixtures fail, and every other trial's partitions are rejected.
+    monkeypatch.setattr("automlclust.algorithms._gmm.mixture_labels", None)
+    monkeypatch.setattr("automlclust.search._runner.tidy", lambda *arguments: None)
+    with pytest.raises(ValueError, match="gave a usable clustering"):
+        cluster(BLOBS)

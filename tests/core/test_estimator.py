@@ -1,3 +1,4 @@
+import itertools
 import os
 import pickle
 import random
@@ -11,6 +12,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.cluster import DBSCAN
 from sklearn.datasets import load_iris, make_blobs, make_circles, make_moons
@@ -95,6 +97,23 @@ def test_noise_marks_outliers_and_little_else():
     assert AutoClusterer().fit_predict(X).min() == 0
 
 
+@pytest.mark.parametrize("view", ["unit", "angular", "reduced"])
+def test_noise_marks_outliers_that_the_view_hides(view):
+    X, _ = make_blobs(300, 8, centers=3, center_box=(0, 25), random_state=0)
+    X[:2] *= [[4], [0.1]]
+    model = AutoClusterer(4, preprocess=view, n_clusters=3, noise=True).fit(X)
+    assert model.labels_[:2].tolist() == [-1, -1]
+    assert np.mean(model.labels_ < 0) < 0.03
+    assert set(np.argsort(model.outlier_scores(X))[-2:]) == {0, 1}
+
+
+@pytest.mark.parametrize("kind", [sparse.csr_matrix, sparse.csc_array, sparse.coo_array])
+def test_memberships_of_sparse_rows_are_those_of_the_dense_ones(kind):
+    X = np.maximum(IRIS - IRIS.mean(axis=0), 0)
+    model = AutoClusterer(3, n_clusters=3).fit(kind(X))
+    assert np.array_equal(model.predict_proba(kind(X)), model.predict_proba(X))
+
+
 @pytest.mark.parametrize(
     ("parameters", "message"),
     [
@@ -161,6 +180,23 @@ def test_ctrl_c_leaves_the_best_result_so_far():
         model.fit(BLOBS)
     assert np.array_equal(model.predict(BLOBS), TRUTH)
     assert len(model.trials_) == 1
+
+
+@pytest.mark.parametrize("interrupted_call", [0, 1])
+def test_ctrl_c_while_the_first_trials_are_scored_leaves_their_best(interrupted_call):
+    calls = itertools.count()
+
+    def score(X, labels):
+        if next(calls) == interrupted_call:
+            raise KeyboardInterrupt
+        return calinski_harabasz_score(X, labels)
+
+    script = Scripted(*({"algorithm": "kmeans", "kmeans:n_clusters": k} for k in (2, 3)))
+    model = AutoClusterer(algorithms="kmeans", optimizer=script, preprocess="none", cvi=score)
+    with pytest.raises(KeyboardInterrupt):
+        model.fit(BLOBS)
+    assert np.array_equal(model.labels_, TRUTH)
+    assert model.trials_.n_clusters.tolist() == [2, 3]
 
 
 def test_time_limit_stops_the_search(monkeypatch):

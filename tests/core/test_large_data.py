@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn.datasets import make_blobs, make_circles
+from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
 
 from automlclust import AutoClusterer
@@ -25,6 +25,28 @@ def test_a_cluster_that_turns_out_too_small_joins_its_neighbour():
         labels = AutoClusterer(3, min_cluster_size=1000, random_state=seed).fit_predict(X)
         assert np.bincount(labels).min() >= 1000
         assert ari(y[y < 2], labels[y < 2]) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("X", "k"),
+    [
+        (make_blobs([3500, 500, 200], random_state=0)[0], 3),
+        (make_moons(4200, noise=0.05, random_state=0)[0], 7),
+        (np.random.default_rng(0).standard_t(2, (4200, 6)), 20),
+    ],
+)
+def test_demands_that_leave_no_row_to_spare_are_met(X, k):
+    model = AutoClusterer(2, n_clusters=k, min_cluster_size=len(X) // k).fit(X)
+    assert np.bincount(model.labels_).tolist() == [len(X) // k] * k
+    assert np.array_equal(model.predict(X), model.labels_)
+
+
+def test_a_short_time_limit_shrinks_the_sample_and_skips_the_sharpening(monkeypatch):
+    monkeypatch.setattr("automlclust.assign._gaussian_fit.fit_mixture", None)
+    X, y = make_blobs(20_000, centers=12 * np.eye(3), random_state=0)
+    model = AutoClusterer(time_limit=1e-3).fit(X)
+    assert model.trials_.sample_size.max() < 1100
+    assert ari(y, model.labels_) > 0.999
 
 
 def test_sample_weights_estimate_the_sizes_of_ordinary_clusters():

@@ -155,3 +155,22 @@ def test_other_input_does_not_import_dask():
         "automlclust.AutoClusterer().fit(X).predict(X); sys.exit('dask' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("as_table", [False, True])
+def test_a_row_counter_is_left_out_as_it_is_in_memory(as_table):
+    rng = np.random.default_rng(0)
+    # A counter, a shuffled one, and whole numbers that are distinct but count nothing.
+    rows = np.c_[X, np.arange(3000) + 7, rng.permutation(3000), 1000 * rng.permutation(3000)]
+    rows = pd.DataFrame(rows, columns=list("abcdef")) if as_table else rows
+    lazy = dd.from_pandas(rows, npartitions=3) if as_table else da.from_array(rows, (1000, 6))
+    counters = ["d", "e"] if as_table else [3, 4]
+    expected = dict.fromkeys(counters, "identifier")
+    assert quick(budget=1).fit(lazy).left_out_ == quick(budget=1).fit(rows).left_out_ == expected
+    weighted = quick(budget=1, column_weights={counters[0]: 1}).fit(lazy)
+    assert list(weighted.left_out_) == counters[1:]
+
+
+def test_tight_demands_hold_for_all_rows():
+    labels = quick(n_clusters=3, min_cluster_size=950).fit_predict(da.from_array(X, chunks=700))
+    assert np.bincount(labels.compute()).min() >= 950

@@ -174,7 +174,7 @@ def test_unknown_names_list_the_known_ones():
 
 def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "hpbandster.optimizers", None)
-    with pytest.raises(ImportError, match=r"automlclust\[hpbandster\]"):
+    with pytest.raises(ImportError, match=r"pip install .*\[hpbandster\]"):
         make_optimizer("hpbandster-bohb")
 
 
