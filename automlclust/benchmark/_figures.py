@@ -1,12 +1,13 @@
 """The benchmark's figures. They use no pyplot, so they open no window and keep no state."""
 
 from collections.abc import Mapping
-from itertools import cycle
+from itertools import cycle, product
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from automlclust.benchmark._statistics import critical_difference, mean_ranks, nemenyi_p
 from automlclust.report import COLOURS, MARKERS
@@ -27,7 +28,8 @@ def box_plot(scores: pd.DataFrame, label: str, higher_is_better: bool = True) ->
         meanprops={"marker": "D", "markersize": 4, "mfc": COLOURS[5], "mec": "none"},
         flierprops={"markersize": 3, "markeredgecolor": "grey"},
     )
-    ax.set_xlabel(f"{label} ({'higher' if higher_is_better else 'lower'} is better)")
+    better = "higher" if higher_is_better else "lower"
+    ax.set_xlabel(f"{label} ({better} is better); bar: median, diamond: mean")
     return figure
 
 
@@ -59,6 +61,10 @@ def time_plot(seconds: pd.DataFrame, sizes: pd.DataFrame) -> Figure:
         bins = np.ceil(6 * size.rank(method="max", pct=True))
         _lines(ax, seconds.groupby(bins).median().set_axis(size.groupby(bins).median()))
         ax.set(xlabel=str(name).capitalize(), xscale="log", yscale="log")
+        for axis in ax.xaxis, ax.yaxis:
+            axis.set_major_locator(LogLocator(subs=(1, 3)))
+            axis.set_major_formatter("{x:,.10g}")
+            axis.set_minor_formatter(NullFormatter())
     axes[0].set_ylabel("CPU seconds, median")
     _legend(figure, axes[0], seconds.columns)
     return figure
@@ -77,10 +83,10 @@ def curve_plot(panels: Mapping[str, pd.DataFrame], x_label: str, y_label: str) -
 
 
 def _lines(ax: Axes, curves: pd.DataFrame) -> None:
-    # One marker fewer than colours, so that the pairs do not repeat.
-    for name, colour, marker in zip(curves, cycle(COLOURS), cycle(MARKERS[:-1])):
+    styles = cycle(product(("-", "--", ":"), zip(COLOURS, MARKERS, strict=True)))
+    for name, (dashes, (colour, marker)) in zip(curves, styles, strict=False):
         every = 1 + len(curves) // 10
-        ax.plot(curves[name], color=colour, marker=marker, markersize=4, markevery=every)
+        ax.plot(curves[name], dashes, color=colour, marker=marker, markersize=4, markevery=every)
     ax.spines[["top", "right"]].set_visible(False)
 
 
