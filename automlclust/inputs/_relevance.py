@@ -42,8 +42,8 @@ def category_weights(sample: Floats, is_nominal: Mask, donors: Donors) -> dict[i
     kappas = {at: kappa(at) for at in np.flatnonzero(is_discrete & has_evidence).tolist()}
     measured = np.flatnonzero(~is_discrete & has_evidence)
     measured = measured[:: len(measured) // _MOST_MEASUREMENTS + 1]
-    # Where the measurements show little order, weak ties among categories are all that there is to go by.
-    best = max(map(kappa, measured), default=0)
+    # Where the measurements show little order, weak ties among categories are the best guide.
+    best = max(map(kappa, measured.tolist()), default=0)
     full = np.clip(best, *_KAPPA_FOR_FULL_WEIGHT)
     return {at: float(np.clip((k / full) ** 2, _LEAST_WEIGHT, 1)) for at, k in kappas.items()}
 
