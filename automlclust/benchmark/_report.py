@@ -23,7 +23,8 @@ def write_sections(title: str, sections: Iterable[Section], folder: str | os.Pat
         part: dict[str, Any] = {"section": section}
         if section.table is not None:
             table = write_table(section.table, folder / f"{section.name}.csv")
-            part["table"] = table.to_html(index=False, border=0, na_rep="", float_format=_number)
+            cells = table.astype(object).map(_shown)
+            part["table"] = cells.to_html(index=False, border=0)
         if section.figure is not None:
             with atomic_write(folder / f"{section.name}.png") as temporary:
                 section.figure.savefig(temporary, dpi=110, bbox_inches="tight")
@@ -50,7 +51,11 @@ def _as_text(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
-def _number(value: float) -> str:
+def _shown(value: Any) -> str:
+    if pd.isna(value):
+        return ""
+    if not isinstance(value, float):
+        return str(value)
     if 0 < abs(value) < 0.0005:
         return f"{value:.1e}"
     return f"{value:.3f}" if abs(value) < 10 else f"{value:,.1f}"

@@ -10,7 +10,15 @@ from sklearn import metrics
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 
-from automlclust.benchmark import Command, Dataset, GivenK, run_benchmark, score_table
+from automlclust.benchmark import (
+    Command,
+    Dataset,
+    GivenK,
+    baselines,
+    run_benchmark,
+    score_table,
+    write_report,
+)
 
 X, Y = make_blobs(90, centers=[[-9, 0], [4, 0], [9, 0]], random_state=0)
 BLOBS = Dataset("blobs", X, Y)
@@ -162,3 +170,11 @@ def test_bad_arguments_are_refused_before_any_run(tmp_path, methods, datasets, o
     with pytest.raises(ValueError, match=cause):
         run_benchmark(methods, datasets, tmp_path / "runs", **options)
     assert not (tmp_path / "runs").exists()
+
+
+def test_baselines_made_anew_reuse_their_runs(tmp_path):
+    data = [BLOBS]
+    first = run_benchmark(baselines(), data, tmp_path)
+    assert run_benchmark(baselines(), data, tmp_path).equals(first)
+    page = write_report(first, tmp_path).read_text(encoding="utf-8")
+    assert "&lt;NA&gt;" not in page

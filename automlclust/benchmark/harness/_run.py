@@ -126,5 +126,6 @@ def _fingerprint(value: Any) -> Any:
     if hasattr(value, "get_params") and not isinstance(value, type):
         return type(value).__qualname__, _fingerprint(value.get_params(deep=False))
     if hasattr(value, "__dict__") and not callable(value):
-        return type(value).__qualname__, _fingerprint(vars(value))
+        # What a pickle would keep. HDBSCAN's joblib.Memory, for one, also holds a timestamp.
+        return type(value).__qualname__, _fingerprint(value.__getstate__())
     return re.sub(r" at 0x\w+", "", repr(value))
