@@ -20,8 +20,7 @@ def as_adjacency(graph: Any, weight: str | None) -> sparse.csr_array:
 
     Parallel and opposite edges add up. An edge of weight 0 is no edge.
     """
-    networkx = sys.modules.get("networkx")
-    if networkx is not None and isinstance(graph, networkx.Graph):
+    if _is_networkx(graph):
         n_nodes, ends, weights = _read_networkx(graph, weight)
     elif is_igraph(graph):
         n_nodes, ends, weights = _read_igraph(graph, weight)
@@ -43,6 +42,18 @@ def as_adjacency(graph: Any, weight: str | None) -> sparse.csr_array:
     if weight is None:
         adjacency.data[:] = 1
     return with_mean_one(adjacency)
+
+
+def node_names(graph: Any) -> list[Any]:
+    """Return the nodes' names in node order, or nothing if they have none."""
+    if is_igraph(graph) and "name" in graph.vertex_attributes():
+        return graph.vs["name"]
+    return list(graph) if _is_networkx(graph) else []
+
+
+def _is_networkx(graph: Any) -> bool:
+    networkx = sys.modules.get("networkx")
+    return networkx is not None and isinstance(graph, networkx.Graph)
 
 
 def with_mean_one(adjacency: sparse.csr_array) -> sparse.csr_array:
@@ -88,7 +99,8 @@ def _read_matrix(graph: Any) -> tuple[int, Ints, Floats]:
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(
             f"The graph must be a square adjacency matrix, a networkx graph or an igraph graph, "
-            f"not a {type(graph).__name__} of shape {matrix.shape}."
+            f"but this {type(graph).__name__} has the shape {matrix.shape}. For a list of edges, "
+            "pass networkx.Graph(edges) or networkx.from_pandas_edgelist(edges)."
         )
     n_entries = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)
     _check_size(matrix.shape[0], (n_entries - matrix.shape[0]) // 2)

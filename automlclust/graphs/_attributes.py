@@ -3,11 +3,13 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.preprocessing import scale
 
 from automlclust._typing import Floats
 from automlclust.geometry import RowIndex, principal_axes
+from automlclust.graphs._adjacency import node_names
 from automlclust.inputs import as_rows, fit_encoder
 
 _SPARSE_SHARE = 0.15
@@ -16,6 +18,22 @@ _AXES_ROWS = 5000
 _NEIGHBOURS = 8
 # Beyond this many nodes, neighbours are sought among a sample, so that time stays linear.
 _LANDMARKS = 4000
+
+
+def in_node_order(attributes: Any, graph: Any) -> Any:
+    """Reorder a pandas table whose index names the graph's nodes."""
+    if not isinstance(attributes, pd.DataFrame | pd.Series):
+        return attributes
+    nodes, index = node_names(graph), attributes.index
+    if nodes == index.tolist() or len(nodes) != len(index) or set(nodes) != set(index):
+        return attributes
+    if isinstance(index, pd.RangeIndex) and index.name is None and index.start == 0:
+        raise ValueError(
+            "The graph's nodes are numbered out of order, so the rows of attributes could go by "
+            "number or by node order. Pass attributes.loc[list(graph)] for the first, or "
+            "attributes.set_axis(list(graph)) for the second."
+        )
+    return attributes.loc[nodes]
 
 
 def attribute_coordinates(attributes: Any, n_nodes: int) -> Floats | None:

@@ -12,7 +12,7 @@ from automlclust._parameters import as_list, check_choice, effort_of, optimizer_
 from automlclust._threads import quiet_single_thread
 from automlclust._typing import Ints
 from automlclust.graphs._adjacency import as_adjacency
-from automlclust.graphs._attributes import attribute_coordinates
+from automlclust.graphs._attributes import attribute_coordinates, in_node_order
 from automlclust.graphs._auto import GraphAuto
 from automlclust.graphs._features import Describer
 from automlclust.graphs._judge import GraphJudge
@@ -113,8 +113,10 @@ class GraphClusterer(ClusterMixin, BaseEstimator):
             Directions and self-loops are ignored, and parallel edges add up.
         y : ignored
         attributes : array, sparse matrix or DataFrame, optional
-            One row per node, in the graph's node order.
+            One row per node, in the graph's node order or indexed by the nodes' names.
         """
+        if np.ndim(y) > 1:
+            raise ValueError("y is ignored. Pass node attributes as fit(graph, attributes=table).")
         effort, optimizer = effort_of(self), optimizer_of(self.optimizer)
         demands = Demands.parse(self.n_clusters, self.min_cluster_size)
         if not callable(self.cvi):
@@ -125,7 +127,7 @@ class GraphClusterer(ClusterMixin, BaseEstimator):
         with quiet_single_thread():
             adjacency = as_adjacency(X, self.weight)
             if attributes is not None:
-                attributes = attribute_coordinates(attributes, adjacency.shape[0])
+                attributes = attribute_coordinates(in_node_order(attributes, X), adjacency.shape[0])
             network = Network(adjacency, attributes)
             search = graph_search(network, demands, self._judge(network), effort, names)
             try:

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
+from sklearn.datasets import make_blobs
 from sklearn.metrics import homogeneity_score
 
 from automlclust import GraphClusterer
@@ -157,3 +158,21 @@ def test_any_small_graph_gets_labels_by_falling_size(n, data):
     assert (sizes.sum(), len(sizes)) == (n, model.n_clusters_)
     assert np.all(np.diff(sizes) <= 0)
     assert "failed" not in set(model.trials_["status"])
+
+
+def test_attributes_are_matched_to_the_nodes_that_their_index_names():
+    graph = nx.empty_graph(f"node {i}" for i in range(60))
+    X, truth = make_blobs(60, centers=[[0, 0], [20, 20]], random_state=0)
+    shuffled = pd.DataFrame(X, index=list(graph)).sample(frac=1, random_state=0)
+    labels = GraphClusterer(n_clusters=2).fit_predict(graph, attributes=shuffled)
+    assert len(set(zip(truth, labels, strict=True))) == 2
+
+
+def test_attributes_that_could_be_meant_two_ways_are_refused():
+    graph, table = nx.path_graph([2, 0, 1]), pd.DataFrame({"x": [0.5, 1.5, 9.5]})
+    with pytest.raises(ValueError, match="by number or by node order"):
+        GraphClusterer().fit(graph, attributes=table)
+    with pytest.raises(ValueError, match="attributes=table"):
+        GraphClusterer().fit(graph, table)
+    assert len(GraphClusterer().fit_predict(graph, attributes=table.loc[list(graph)])) == 3
+    assert len(GraphClusterer().fit_predict(graph, attributes=table.set_axis(list(graph)))) == 3

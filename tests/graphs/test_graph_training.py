@@ -44,7 +44,7 @@ def test_wiring_keeps_the_asked_share_of_edges_inside():
 
 
 def test_generator_repeats_itself_and_covers_every_family():
-    graphs = [generate(seed) for seed in range(60)]
+    graphs = [generate(seed) for seed in range(80)]
     assert {graph.family for graph in graphs} >= {family.__name__ for family in FAMILIES}
     assert (generate(7).adjacency != graphs[7].adjacency).nnz == 0
 

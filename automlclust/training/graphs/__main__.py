@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from automlclust.metaivm._model import Model
+from automlclust.metaivm import Model
 from automlclust.training._store import collect
 from automlclust.training.graphs._training import fit_model, graph_record, regrets
 
@@ -15,8 +15,8 @@ _FIRST_TEST_SEED = 1_000_000
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description="Train the graph MetaIVM on generated graphs.")
     parser.add_argument("folder", type=Path, help="gets graphs.zip; run again to resume")
-    parser.add_argument("--graphs", type=int, default=1800, help="how many to train on")
-    parser.add_argument("--test-graphs", type=int, default=300, help="how many to measure on")
+    parser.add_argument("--graphs", type=int, default=2400, help="how many to train on")
+    parser.add_argument("--test-graphs", type=int, default=400, help="how many to measure on")
     parser.add_argument("--jobs", type=int, default=1)
     options = parser.parse_args(arguments)
     folder, jobs = options.folder, options.jobs

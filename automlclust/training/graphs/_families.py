@@ -94,6 +94,16 @@ def block_model(rng: Generator) -> Draft:
     return Draft(wire(rng, np.ones(n), degree, [(y, _cohesion(rng, y, degree, 0))]), y)
 
 
+def planted(rng: Generator) -> Draft:
+    """One chance of a link within communities and one between: larger ones have higher degrees."""
+    y = _communities(rng, int(between(rng, 40, 700)), 15, rng.uniform(0.2, 0.9), typical=20)
+    n, mates = len(y), np.bincount(y)[y].mean()
+    inside = min(between(rng, 5, 35) / mates, 0.9)
+    outside = inside * min(between(rng, 0.05, 0.7) * mates / (n - mates), 0.25)
+    chances = np.where(y == y[:, None], inside, outside)
+    return Draft(np.argwhere(np.triu(rng.random((n, n)) < chances, 1)), y)
+
+
 def degree_corrected(rng: Generator) -> Draft:
     n, degree = int(between(rng, 50, 1500)), between(rng, 4, 35)
     y = _communities(rng, n, 45, rng.uniform(0.1, 1.1))
@@ -186,22 +196,40 @@ def cliques(rng: Generator) -> Draft:
 
 
 def structureless(rng: Generator) -> Draft:
-    n = int(between(rng, 10, 900))
-    activity = rng.lognormal(0, rng.choice([0, 0.5, 1.2]), n)
-    degree = between(rng, 3, 25) if n > 80 or rng.random() < 0.6 else n * between(rng, 1, 10)
-    return Draft(wire(rng, activity, degree, []), np.zeros(n, dtype=int))
+    """Random edges: with equal degrees, by preferential attachment, or by each node's activity."""
+    n, kind = int(between(rng, 10, 3500)), rng.random()
+    degree = between(rng, 2, 25) if n > 80 or rng.random() < 0.7 else n * between(rng, 1, 10)
+    few = int(np.clip(degree, 3, min(n // 2, 2 * _MAX_EDGES // n)))
+    if kind < 0.15:
+        edges = rng.permutation(np.arange(n).repeat(few))[: n * few // 2 * 2].reshape(-1, 2)
+    elif kind < 0.3:
+        edges = _attached(rng, n, (few + 1) // 2)
+    elif kind < 0.4:
+        edges = wire(rng, _power_law(rng, n), degree, [])
+    else:
+        edges = wire(rng, rng.lognormal(0, rng.choice([0, 0, 0.5, 1.2]), n), degree, [])
+    return Draft(edges, np.zeros(n, dtype=int))
+
+
+def _attached(rng: Generator, n: int, links: int) -> Ints:
+    """Each new node links to older ones in proportion to their degrees (Barabási and Albert)."""
+    edges = np.c_[np.arange(1, n).repeat(links), np.zeros((n - 1) * links, dtype=int)]
+    for start in range(links, len(edges), links):
+        edges[start : start + links, 1] = rng.choice(edges[:start].ravel(), links)
+    return edges
 
 
 # Each family, and how often it is drawn.
 FAMILIES: dict[Callable[[Generator], Draft], float] = {
-    block_model: 0.11,
-    degree_corrected: 0.14,
-    lfr: 0.10,
-    nested: 0.11,
-    citation: 0.15,
-    social: 0.14,
-    contact: 0.08,
-    similarity: 0.05,
-    cliques: 0.04,
-    structureless: 0.08,
+    block_model: 0.08,
+    planted: 0.07,
+    degree_corrected: 0.11,
+    lfr: 0.08,
+    nested: 0.09,
+    citation: 0.12,
+    social: 0.11,
+    contact: 0.06,
+    similarity: 0.04,
+    cliques: 0.03,
+    structureless: 0.21,
 }
