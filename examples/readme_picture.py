@@ -1,6 +1,4 @@
-"""Cluster a few shapes with the default settings, and draw the README's picture."""
-
-from pathlib import Path
+"""Cluster a few shapes with the default settings. Run in docs/img, it redraws the README's map."""
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -23,4 +21,4 @@ for ax, (name, X) in zip(figure.subplots(1, len(shapes)), shapes.items(), strict
     model.plot_map(ax)
     ax.set_title(f"{name}: {model.n_clusters_} clusters", loc="left")
     ax.set_axis_off()
-figure.savefig(Path(__file__).parents[1] / "docs" / "img" / "map.png", dpi=100)
+figure.savefig("map.png", dpi=100)
