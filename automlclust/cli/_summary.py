@@ -46,7 +46,12 @@ def print_fit(model: Any, features: Features, notes: list[str], options: Namespa
 
 def print_prediction(model: Any, labels: Ints, notes: list[str], options: Namespace) -> None:
     facts = _counts(model, labels)
-    _print(facts, [f"Labelled {len(labels):,} rows.", *_size_lines(facts)], notes, options)
+    _print(
+        facts,
+        [f"Labelled {len(labels):,} row{'s' * (len(labels) != 1)}.", *_size_lines(facts)],
+        notes,
+        options,
+    )
 
 
 def _kind(dtype: Any) -> str:

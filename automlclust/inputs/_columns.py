@@ -25,8 +25,11 @@ from automlclust.inputs._screening import (
     EMPTY,
     IDENTIFIER,
     NEARLY_EMPTY,
+    is_clock,
     is_nearly_empty,
     is_nearly_unique,
+    names_a_postcode,
+    names_a_time,
     number_reason,
 )
 
@@ -36,6 +39,11 @@ _READABLE_SHARE = 0.9
 _VALUES_PER_STRAY = 5
 _IDENTIFIER_SHARE = 0.9
 _PADDED_CODE = re.compile(r"0\d{2,}")
+# Amounts with a currency, a percent sign or a comma, and dates other than ISO 8601.
+_UNREAD_QUANTITY = re.compile(
+    r"(?=.*[$€£¥%,])[-+($€£¥ ]*\d[\d.,' ]*[%$€£¥) ]*"
+    r"|(\d\d?[-./]\d\d?[-./]\d{4}|\d\d?/\d\d?/\d\d|\d{4}/\d\d?/\d\d?)( [\d:]+( ?[AP]M)?)?"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +81,14 @@ class Column:
         codes, distinct = distinct_cells(cells)
         known = {level: float(index) for index, level in enumerate(self.levels)} | {"": np.nan}
         other = len(self.levels) if self.reading == "nominal" else np.nan
-        return np.array([*(known.get(label(cell), other) for cell in distinct), np.nan])[codes]
+        # Files respell categories: another letter case, or 0 and 1 for a flag.
+        loosely = {level.lower(): index for level, index in known.items()}
+        if loosely.keys() == {"", "false", "true"}:
+            loosely |= {"0": loosely["false"], "1": loosely["true"]}
+        indices = (
+            known.get(text, loosely.get(text.lower(), other)) for text in map(label, distinct)
+        )
+        return np.array([*indices, np.nan])[codes]
 
     def readable(self, cells: pd.Series) -> Any:
         """Return the cells as floats, datetimes or a Categorical, with gaps as gaps."""
@@ -94,7 +109,8 @@ class Column:
 
 def study_column(cells: pd.Series, name: Any, position: int) -> tuple[Column, str | None]:
     """Return how to read the column, and the reason to leave it out if there is one."""
-    if quantity := quantity_of_dtype(cells.dtype):
+    is_postcode = names_a_postcode(name)
+    if not is_postcode and (quantity := quantity_of_dtype(cells.dtype)):
         return _with_reason(Column(name, position, quantity), cells)
     codes, distinct = distinct_cells(cells)
     counts = np.bincount(codes + 1, minlength=len(distinct) + 1)[1:]
@@ -102,16 +118,32 @@ def study_column(cells: pd.Series, name: Any, position: int) -> tuple[Column, st
         if cells.dtype.ordered:
             levels = tuple(dict.fromkeys(map(label, cells.dtype.categories)))
             return _with_reason(Column(name, position, "ordered", levels), cells)
-    elif quantity := _hidden_quantity(distinct, counts):
+    elif not is_postcode and (quantity := _hidden_quantity(distinct, counts)):
         unread = np.isnan([*map(READERS[quantity], distinct)])
         strict = all(map(spells_gap, distinct[unread]))
         return _with_reason(Column(name, position, quantity, strict=strict), cells)
     return _study_categories(distinct, counts, len(cells), name, position)
 
 
+def refuse_unread_quantities(column: Column, reason: str | None) -> None:
+    """As categories, such a column's many values would be pooled or left out unnoticed."""
+    if column.reading == "nominal" and (reason == IDENTIFIER or len(column.levels) == MAX_LEVELS):
+        unread = [level for level in column.levels if _UNREAD_QUANTITY.fullmatch(level)]
+        if 2 * len(unread) > len(column.levels):
+            raise ValueError(
+                f"Column {column.name!r} holds numbers or dates as text, such as {unread[0]!r}. "
+                "Convert it, as with pd.read_csv's decimal and thousands or with pd.to_datetime. "
+                "If these are codes, give it the dtype 'category' or the weight 0."
+            )
+
+
 def _with_reason(column: Column, cells: pd.Series) -> tuple[Column, str | None]:
-    reason = number_reason(column.read(cells), column.name)
-    return column, None if reason == IDENTIFIER and column.reading != "number" else reason
+    values = column.read(cells)
+    reason = number_reason(values, column.name)
+    if reason == IDENTIFIER and column.reading != "number":
+        reason = None
+    is_time = column.reading in ("date", "duration") or names_a_time(column.name)
+    return column, reason or (IDENTIFIER if is_time and is_clock(values) else None)
 
 
 def _hidden_quantity(distinct: Any, counts: Ints) -> Quantity | None:
@@ -156,4 +188,5 @@ def _study_categories(
         return column, NEARLY_EMPTY
     unique = len(tally) > _IDENTIFIER_SHARE * tally.total() and 2 * tally.total() > n_rows
     is_code = unique or is_nearly_unique(np.fromiter(tally.values(), dtype=int))
-    return column, IDENTIFIER if is_code else None
+    is_address = len(tally) > MAX_LEVELS and names_a_postcode(name)
+    return column, IDENTIFIER if is_code or is_address else None

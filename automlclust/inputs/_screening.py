@@ -30,6 +30,10 @@ _ENTITY_NAME = re.compile(
 )
 # These may also name a measurement, such as "lines of code", so they count only without repeats.
 _KEY_NAME = re.compile(r"(.* )?(key|code|nr)|index|idx|row ?(names?)?|serial|unnamed 0")
+_POSTCODE_NAME = re.compile(r"(.* )?(zip|(zip|post|postal) ?code)")
+_TIME_NAME = re.compile(r"(.* )?(time|timestamp|ts|epoch)( .*)?")
+_REGULAR_SHARE = 0.75
+_STEP_TOLERANCE = 0.15
 
 
 def weights_by_position(
@@ -79,6 +83,19 @@ def names_an_entity(name: Any) -> bool:
     return bool(_ENTITY_NAME.fullmatch(_words(name)))
 
 
+def names_a_postcode(name: Any) -> bool:
+    return bool(_POSTCODE_NAME.fullmatch(_words(name)))
+
+
+def names_a_time(name: Any) -> bool:
+    return bool(_TIME_NAME.fullmatch(_words(name)))
+
+
+def has_telling_name(name: Any) -> bool:
+    """Tell whether a column's name says that its numbers may be no measurements."""
+    return names_an_entity(name) or names_a_postcode(name) or names_a_time(name)
+
+
 def _words(name: Any) -> str:
     return " ".join(_WORDS.findall(str(name))).lower()
 
@@ -91,6 +108,17 @@ def is_nearly_unique(counts: Ints) -> bool:
     """Tell from the rows per value whether values are many, and none of them is common."""
     few_each = counts.mean() < _ROWS_PER_CODE and counts.max() <= 0.1 * counts.sum()
     return bool(len(counts) >= _ROWS_TO_BE_SURE and few_each)
+
+
+def is_clock(times: Floats) -> bool:
+    """Tell whether times only number the rows, as a log's do: distinct, and mostly one step apart.
+
+    Kept, such a column would cut each state of what was logged into its separate spells.
+    """
+    steps = np.diff(np.sort(times[np.isfinite(times)]))
+    if len(steps) + 1 < _ROWS_TO_BE_SURE or not steps.all():
+        return False
+    return bool(np.mean(np.abs(steps / np.median(steps) - 1) < _STEP_TOLERANCE) > _REGULAR_SHARE)
 
 
 def may_be_identifiers(head: Floats) -> Mask:

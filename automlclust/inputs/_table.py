@@ -11,7 +11,7 @@ from automlclust._typing import Floats, Ints
 from automlclust.inputs._array import dense, marked_gaps
 from automlclust.inputs._base import Layout
 from automlclust.inputs._cells import quantity_of_dtype, read_numbers
-from automlclust.inputs._columns import MAX_LEVELS, Column, study_column
+from automlclust.inputs._columns import MAX_LEVELS, Column, refuse_unread_quantities, study_column
 from automlclust.inputs._donors import Donors, donor_count, fit_donors
 from automlclust.inputs._keys import matrix_keys, representative_sample
 from automlclust.inputs._relevance import category_weights
@@ -20,9 +20,9 @@ from automlclust.inputs._screening import (
     CONSTANT,
     HEAD_ROWS,
     IDENTIFIER,
+    has_telling_name,
     is_nearly_empty,
     may_be_left_out,
-    names_an_entity,
     settle_left_out,
     weights_by_position,
 )
@@ -109,6 +109,9 @@ def fit_table_encoder(
     }
     left_out = settle_left_out(reasons, weights, len(names))
     columns = tuple(column for at, (column, _) in studied.items() if at not in left_out)
+    for at, (column, why) in studied.items():
+        if at not in weights and not isinstance(table.dtypes.iloc[at], pd.CategoricalDtype):
+            refuse_unread_quantities(column, why)
     _refuse_free_text(
         [c for c in columns if reasons.get(c.position) == IDENTIFIER and c.position not in weights]
     )
@@ -141,7 +144,7 @@ def _study_columns(
     head = read_numbers(table.iloc[:HEAD_ROWS], numbers)
     filled = table.iloc[: len(table) // 10 + 1, numbers].notna().to_numpy().sum(axis=0)
     doubtful = may_be_left_out(head) | is_nearly_empty(filled, len(table))
-    cleared = {at for at in numbers[~doubtful].tolist() if not names_an_entity(names[at])}
+    cleared = {at for at in numbers[~doubtful].tolist() if not has_telling_name(names[at])}
     return {
         at: (Column(name, at, "number"), None)
         if at in cleared
@@ -157,7 +160,7 @@ def _refuse_free_text(identifiers: list[Column]) -> None:
         shown = ", ".join(names[:3] + ["..."] * (len(names) > 3))
         raise ValueError(
             f"The text in {shown} is different in nearly every row, and no other column can be "
-            f"clustered. If it spells numbers, as with decimal commas, convert it. {TEXT_ADVICE}"
+            f"clustered. {TEXT_ADVICE}"
         )
 
 

@@ -122,7 +122,7 @@ def test_identifiers_are_told_from_measurements():
         | {
             "mouse": [f"{at}_1" for at in range(40)],
             "group_id": np.arange(40) % 3,
-            "day": pd.date_range("2020", periods=40, freq="s"),
+            "day": pd.to_datetime(distinct, unit="s"),
         }
     )
     expected = dict.fromkeys(["CustomerID", "order_no", "userid", "mouse"], "identifier")
@@ -179,7 +179,7 @@ def test_a_few_numbers_among_words_are_categories():
 def test_free_text_alone_is_refused_with_advice():
     table = pd.DataFrame({"id": range(50), "text": [f"Question {at}?" for at in range(50)]})
     for X in table, table["text"]:
-        with pytest.raises(ValueError, match=r"'text' holds text.*TfidfVectorizer"):
+        with pytest.raises(ValueError, match=r"'text' is different.*TfidfVectorizer"):
             encoded(X)
     assert encoded(table.assign(x=np.arange(50) / 7)).shape == (50, 1)
     assert "text" not in fit_encoder(table, column_weights={"text": 1}).left_out
@@ -217,3 +217,50 @@ def test_categories_keep_their_weight_if_given_one_or_alone_or_in_few_rows():
     assert category_weights(table, column_weights={"coin": 1}) == full
     assert category_weights(table[["plan", "coin"]]) == full
     assert category_weights(table[:15]) == full
+
+
+@pytest.mark.parametrize("spelling", [["false", "true"], ["FALSE", "TRUE"], [0, 1]])
+def test_a_flag_is_the_same_however_new_rows_spell_it(spelling):
+    table = segments().assign(coin=lambda t: t["coin"] == "h")
+    respelled = table.assign(
+        coin=np.array(spelling)[table["coin"].astype(int)], plan=table["plan"].str.upper()
+    )
+    encoder = fit_encoder(table)
+    assert np.array_equal(encoder.encode(respelled), encoder.encode(table))
+
+
+MINUTES = pd.date_range("2025", periods=300, freq="min")
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_clock"),
+    [
+        ("at", MINUTES, True),
+        ("at", MINUTES[::-1].astype(str), True),
+        ("at", MINUTES - MINUTES[0], True),
+        ("at", pd.date_range("2000", periods=300, freq="MS"), True),
+        ("time_s", np.arange(300) / 50, True),
+        ("depth", np.arange(300) / 50, False),
+        ("at", MINUTES[:150].repeat(2), False),
+        ("time_s", np.random.default_rng(0).random(300), False),
+    ],
+)
+def test_only_regular_distinct_times_are_left_out(name, values, is_clock):
+    left_out = fit_encoder(segments().assign(**{name: values})).left_out
+    assert left_out == ({name: "identifier"} if is_clock else {})
+
+
+@pytest.mark.parametrize("dtype", [int, str])
+def test_a_postcode_is_a_category_or_if_many_an_identifier(dtype):
+    table = segments().assign(ZipCode=(10_000 + 997 * (np.arange(300) % 7)).astype(dtype))
+    assert fit_encoder(table).readable(table)["ZipCode"].dtype == "category"
+    many = table.assign(ZipCode=(10_000 + 997 * (np.arange(300) % 40)).astype(dtype))
+    assert fit_encoder(many).left_out == {"ZipCode": "identifier"}
+
+
+@pytest.mark.parametrize("form", ["${:,.2f}", "{},5", "{} %", "1/2/{}", "01.02.{} 10:30"])
+def test_amounts_and_dates_as_text_are_refused_unless_declared_codes(form):
+    table = segments().assign(spend=[form.format(1000 + row) for row in range(300)])
+    with pytest.raises(ValueError, match="'spend' holds numbers or dates as text"):
+        fit_encoder(table)
+    assert fit_encoder(table.astype({"spend": "category"})).left_out == {"spend": "identifier"}
