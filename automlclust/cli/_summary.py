@@ -17,7 +17,10 @@ _LISTED = 12
 
 def print_fit(model: Any, features: Features, notes: list[str], options: Namespace) -> None:
     left_out = {name: why.replace("weight 0", "ignored") for name, why in model.left_out_.items()}
-    used = {name: _kind(dtype) for name, dtype in features.X.dtypes.items() if name not in left_out}
+    # As the model read them, if it keeps cells: a postcode's numbers are categories.
+    kept = model.clustering_.findings.excerpt.table
+    dtypes = features.X.dtypes.to_dict() | ({} if kept is None else kept.dtypes.to_dict())
+    used = {name: _kind(dtypes[name]) for name in features.X if name not in left_out}
     facts = _counts(model, model.labels_) | {
         "confidence": model.confidence_,
         "cvi": model.cvi_,
@@ -46,12 +49,8 @@ def print_fit(model: Any, features: Features, notes: list[str], options: Namespa
 
 def print_prediction(model: Any, labels: Ints, notes: list[str], options: Namespace) -> None:
     facts = _counts(model, labels)
-    _print(
-        facts,
-        [f"Labelled {len(labels):,} row{'s' * (len(labels) != 1)}.", *_size_lines(facts)],
-        notes,
-        options,
-    )
+    rows = "1 row" if len(labels) == 1 else f"{len(labels):,} rows"
+    _print(facts, [f"Labelled {rows}.", *_size_lines(facts)], notes, options)
 
 
 def _kind(dtype: Any) -> str:

@@ -1,6 +1,7 @@
 """Community detection: the same search, on graphs. Training uses its parts too."""
 
 from automlclust.graphs._adjacency import as_adjacency
+from automlclust.graphs._algorithms import ALGORITHMS
 from automlclust.graphs._attributes import attribute_coordinates
 from automlclust.graphs._auto import GraphAuto
 from automlclust.graphs._estimator import GraphClusterer
@@ -10,6 +11,7 @@ from automlclust.graphs._network import Network
 from automlclust.graphs._problem import graph_search
 
 __all__ = [
+    "ALGORITHMS",
     "Describer",
     "GraphAuto",
     "GraphClusterer",

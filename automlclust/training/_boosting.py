@@ -7,8 +7,7 @@ import numpy as np
 import xgboost
 
 from automlclust._typing import Floats
-from automlclust.metaivm._features import Table
-from automlclust.metaivm._model import Trees
+from automlclust.metaivm import Table, Trees
 
 _TEMPERATURE = 0.1
 _MAX_BIN = 64

@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 
 from automlclust._threads import quiet_single_thread
-from automlclust.metaivm import MetaIVM
-from automlclust.metaivm._model import Model
-from automlclust.metaivm._public import label_codes
+from automlclust.metaivm import MetaIVM, Model, label_codes
 from automlclust.training._indices import fit_index_trees, index_record
 from automlclust.training._pools import (
     PoolRecord,

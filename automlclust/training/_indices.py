@@ -6,9 +6,7 @@ import numpy as np
 
 from automlclust._typing import Floats
 from automlclust.indices import INDICES
-from automlclust.metaivm._advice import index_features
-from automlclust.metaivm._features import Table
-from automlclust.metaivm._model import Model, Trees
+from automlclust.metaivm import Model, Table, Trees, index_features
 from automlclust.training._boosting import fit_trees
 from automlclust.training._pools import pool_record, searched
 from automlclust.training.generator import generate

@@ -11,10 +11,15 @@ from automlclust._typing import Floats, Ints
 from automlclust.geometry import principal_axes
 from automlclust.indices import INDICES
 from automlclust.inputs import as_rows, fit_encoder
-from automlclust.metaivm import LearnedJudge, MetaIVM, Verdict
-from automlclust.metaivm._features import Table, partition_features
-from automlclust.metaivm._model import Model
-from automlclust.metaivm._pool_features import COMPARED_ROWS
+from automlclust.metaivm import (
+    COMPARED_ROWS,
+    LearnedJudge,
+    MetaIVM,
+    Model,
+    Table,
+    Verdict,
+    partition_features,
+)
 from automlclust.search import Demands, Effort, Problem
 from automlclust.training._quality import agreement, quality
 from automlclust.training.generator import FAMILIES, MAX_ROWS, generate

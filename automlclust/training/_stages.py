@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 
 from automlclust._typing import Floats, Ints
-from automlclust.metaivm._features import Table
-from automlclust.metaivm._judge import second_stage_table
-from automlclust.metaivm._model import Trees
+from automlclust.metaivm import Table, Trees, second_stage_table
 from automlclust.training._boosting import fit_trees
 from automlclust.training._pools import PoolRecord
 

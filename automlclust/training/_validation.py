@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from automlclust.metaivm import LearnedJudge
-from automlclust.metaivm._model import Model
+from automlclust.metaivm import LearnedJudge, Model
 from automlclust.training._metrics import selection_metrics
 from automlclust.training._pools import PoolRecord
 from automlclust.training._stages import fit_stages

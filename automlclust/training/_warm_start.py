@@ -8,10 +8,15 @@ import numpy as np
 
 from automlclust._typing import Floats, Ints
 from automlclust.inputs import fit_encoder
-from automlclust.metaivm._advice import best_views, data_kind
-from automlclust.metaivm._features import SCORED_VIEWS, Table
-from automlclust.metaivm._model import Model, Trees
-from automlclust.metaivm._view_features import view_features
+from automlclust.metaivm import (
+    SCORED_VIEWS,
+    Model,
+    Table,
+    Trees,
+    best_views,
+    data_kind,
+    view_features,
+)
 from automlclust.optimizers import Request
 from automlclust.search import Demands, Problem, wish
 from automlclust.training._boosting import fit_trees

@@ -16,9 +16,7 @@ from automlclust._typing import Ints
 from automlclust.algorithms import Limits
 from automlclust.benchmark.data import NOISE, Dataset, Graph
 from automlclust.benchmark.studies.metaivm._data import prepared, standardized
-from automlclust.graphs._adjacency import as_adjacency
-from automlclust.graphs._algorithms import ALGORITHMS
-from automlclust.graphs._network import Network
+from automlclust.graphs import ALGORITHMS, Network, as_adjacency
 from automlclust.indices import validity_index
 from automlclust.training.paper import (
     PAPER_FEATURE_GROUPS,

@@ -19,10 +19,8 @@ from automlclust.benchmark._statistics import wilcoxon_table
 from automlclust.benchmark._study import OURS
 from automlclust.benchmark.data import Dataset, Graph
 from automlclust.benchmark.studies.metaivm._pools import Pool, network_of
-from automlclust.graphs._features import Describer
-from automlclust.graphs._judge import GraphJudge
-from automlclust.metaivm import MetaIVM
-from automlclust.metaivm._model import shipped_model
+from automlclust.graphs import Describer, GraphJudge
+from automlclust.metaivm import MetaIVM, shipped_model
 from automlclust.training import collect_calls, selection_metrics
 from automlclust.training.paper import PAPER_FEATURE_GROUPS, fit_paper_model, split_datasets
 
