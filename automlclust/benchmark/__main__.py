@@ -10,7 +10,7 @@ from joblib import cpu_count
 
 from automlclust.benchmark._report import write_sections
 from automlclust.benchmark._study import Settings
-from automlclust.benchmark.harness import MEMORY_LIMIT_GB, TIME_LIMIT, Command
+from automlclust.benchmark.harness import MEMORY_LIMIT_GB, TIME_LIMIT, Command, GivenK
 
 _TITLES = {
     "comparison": "The comparison of AutoML clustering frameworks",
@@ -69,18 +69,18 @@ def _add_harness_options(study: argparse.ArgumentParser) -> None:
         type=_guest,
         action="append",
         metavar="'NAME=PROGRAM {input} {output}'",
-        help="let another program take part; may be repeated",
+        help="let another program take part, with k given if it has {k}; may be repeated",
     )
     add("--repeats", type=int, default=1, help="seeds per method and data set (default: 1)")
     add("--time-limit", type=float, default=TIME_LIMIT, help="seconds per run (%(default)g)")
     add("--memory-limit-gb", type=float, default=MEMORY_LIMIT_GB, help="per run (%(default)g)")
 
 
-def _guest(text: str) -> tuple[str, Command]:
+def _guest(text: str) -> tuple[str, Command | GivenK]:
     name, _, command = text.partition("=")
     if not name or "{input}" not in command or "{output}" not in command:
         raise argparse.ArgumentTypeError(f"expected NAME=PROGRAM {{input}} {{output}}: {text!r}")
-    return name, Command(command)
+    return name, GivenK(Command(command)) if "{k}" in command else Command(command)
 
 
 if __name__ == "__main__":

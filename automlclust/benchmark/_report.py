@@ -19,12 +19,14 @@ def write_sections(title: str, sections: Iterable[Section], folder: str | os.Pat
     """Write each section's files as it arrives, then the page. Return the page's path."""
     folder, parts = Path(folder), []
     folder.mkdir(parents=True, exist_ok=True)
+    (folder / "failures.csv").unlink(missing_ok=True)  # An earlier study's would pass for ours.
     for section in sections:
         part: dict[str, Any] = {"section": section}
         if section.table is not None:
             table = write_table(section.table, folder / f"{section.name}.csv")
-            cells = table.astype(object).map(_shown)
-            part["table"] = cells.to_html(index=False, border=0)
+            if section.shows_table:
+                cells = table.astype(object).map(_shown)
+                part["table"] = cells.to_html(index=False, border=0)
         if section.figure is not None:
             with atomic_write(folder / f"{section.name}.png") as temporary:
                 section.figure.savefig(temporary, dpi=110, bbox_inches="tight")

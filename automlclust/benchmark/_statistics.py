@@ -30,7 +30,7 @@ def score_table(runs: pd.DataFrame, measure: str = "ari") -> pd.DataFrame:
     """Return the mean over seeds, with one row per data set and one column per method.
 
     A failed, undefined or missing result counts as a little worse than the worst in `runs`, and
-    as below zero where higher is better.
+    as below zero where higher is better. Its own time or memory counts if that is worse still.
 
     Parameters
     ----------
@@ -45,7 +45,8 @@ def score_table(runs: pd.DataFrame, measure: str = "ari") -> pd.DataFrame:
     sign = 1 if MEASURES[measure].higher_is_better else -1
     merit = sign * runs[measure].astype(float).where(runs["status"] == "ok")
     worst = np.fmin(merit.min(), 0) - 1e-6
-    runs = runs.assign(merit=merit.fillna(worst))
+    # A run that was stopped may have cost more than any that finished.
+    runs = runs.assign(merit=merit.fillna(np.fmin(worst, sign * runs[measure].astype(float))))
     # A method that is given k runs once for each reference's count, and its best match stands.
     best = runs.sort_values("ari", ascending=False).drop_duplicates(["dataset", "method", "seed"])
     table = best.pivot_table("merit", "dataset", "method")

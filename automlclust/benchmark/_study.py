@@ -23,6 +23,7 @@ class Section:
     text: str
     table: pd.DataFrame | None = None
     figure: Figure | None = None
+    shows_table: bool = True
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,7 @@ def summary_sections(runs: pd.DataFrame) -> Iterator[Section]:
     )
     yield per_dataset(runs, "ari")
     yield from failures(runs)
+    yield Section("runs", "Every run", "See runs.csv.", runs.reset_index(drop=True), None, False)
 
 
 def overview(runs: pd.DataFrame) -> Section:

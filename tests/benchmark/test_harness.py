@@ -178,3 +178,23 @@ def test_baselines_made_anew_reuse_their_runs(tmp_path):
     assert run_benchmark(baselines(), data, tmp_path).equals(first)
     page = write_report(first, tmp_path).read_text(encoding="utf-8")
     assert "&lt;NA&gt;" not in page
+
+
+def test_a_stopped_program_is_charged_the_time_that_it_took(tmp_path):
+    spin = Command(f"{sys.executable} -c 'while True: pass' {{input}} {{output}}")
+    runs = run_benchmark({"spin": spin, "quick": KMeans(3)}, [BLOBS], tmp_path, time_limit=1.5)
+    assert score_table(runs, "wall_seconds").loc["blobs", "spin"] >= 1.5
+    assert runs.set_index("method").loc["spin", "cpu_seconds"] > 0.1
+
+
+def test_a_callable_method_with_other_settings_runs_again(tmp_path):
+    class Stripes:
+        def __init__(self, k):
+            self.k = k
+
+        def __call__(self, X):
+            return np.arange(len(X)) % self.k
+
+        fit_predict = __call__
+
+    assert [run_benchmark({"s": Stripes(k)}, [BLOBS], tmp_path).k[0] for k in (2, 5)] == [2, 5]

@@ -142,3 +142,10 @@ def test_the_command_writes_its_tables_and_resumes(iris_pool, tmp_path, monkeypa
     pd.testing.assert_frame_equal(
         pd.read_csv(tmp_path / "regret.csv", index_col=0), tables["regret"]
     )
+
+
+def test_the_shipped_model_sees_only_the_candidates_of_a_narrowed_pool(iris_pool, tmp_path):
+    sheet = _scores.stacked([iris_pool], [_scores.Fold([0], [0])]).query("algorithm == 'kmeans'")
+    scores = _scores.rescored(sheet, [iris_pool], _scores.Trainer(tmp_path, 1, tune=False))
+    alone = MetaIVM().score(iris_pool.data.X, iris_pool.labelings[:7])
+    assert scores["shipped"].tolist()[:7] == pytest.approx(alone, abs=0.02)

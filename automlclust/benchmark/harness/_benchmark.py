@@ -101,8 +101,11 @@ def _check(methods: Mapping[str, Any], datasets: list[Dataset]) -> None:
         estimator = method.estimator if isinstance(method, GivenK) else method
         if isinstance(estimator, type) or not hasattr(estimator, "fit_predict"):
             raise ValueError(f"{name!r} must be an object with fit_predict, not {estimator!r}.")
-        if isinstance(method, GivenK) and method.parameter not in estimator.get_params():
-            raise ValueError(f"{name!r} has no parameter {method.parameter!r} to take k.")
+        parameters: Mapping[str, Any] = getattr(estimator, "get_params", dict)()
+        if isinstance(method, GivenK) and method.parameter not in parameters:
+            raise ValueError(
+                f"{name!r} has no parameter {method.parameter!r} in get_params() to take k."
+            )
     if not datasets or not all(isinstance(dataset, Dataset) for dataset in datasets):
         raise ValueError("datasets must be a list of Dataset objects, with at least one.")
     name, count = Counter(dataset.name for dataset in datasets).most_common(1)[0]

@@ -35,18 +35,18 @@ def run_alone(task: Callable[[], Any], time_limit: float, memory_limit_gb: float
         started = time.perf_counter()
         if (pid := os.fork()) == 0:
             _work(task, answer, output)
-        process, peak, seconds = psutil.Process(pid), 0.0, 0.0
+        process, peak, killed_seconds = psutil.Process(pid), 0.0, 0.0
         while not (ended := os.wait4(pid, os.WNOHANG))[0]:
             family = [process, *process.children(recursive=True)]
             peak, seconds = max(peak, _memory_gb(family)), time.perf_counter() - started
             if seconds > time_limit or peak > memory_limit_gb:
-                _kill(family)
+                killed_seconds = max(killed_seconds, _kill(family))
             # Short runs are timed to a few milliseconds, and long ones are watched cheaply.
             time.sleep(min(0.001 + seconds / 50, 0.1))
         _, wait_status, usage = ended
         seconds, code = time.perf_counter() - started, os.waitstatus_to_exitcode(wait_status)
         peak = max(peak, usage.ru_maxrss * _RUSAGE_BYTES / _GB)
-        costs = seconds, usage.ru_utime + usage.ru_stime, peak
+        costs = seconds, max(usage.ru_utime + usage.ru_stime, killed_seconds), peak
         if peak > memory_limit_gb:
             return Outcome("memory", f"used more than {memory_limit_gb:g} GB", None, *costs)
         if seconds > time_limit:
@@ -81,10 +81,14 @@ def _memory_gb(family: list[psutil.Process]) -> float:
     return total / _GB
 
 
-def _kill(family: list[psutil.Process]) -> None:
+def _kill(family: list[psutil.Process]) -> float:
+    """Return their CPU seconds, which a killed parent can no longer collect from its children."""
+    seconds = 0.0
     for member in family:
         with suppress(psutil.Error):
+            seconds += sum(member.cpu_times()[:4])  # its own, and its finished children's
             member.kill()
+    return seconds
 
 
 def _last_words(code: int, output: IO[bytes]) -> str:

@@ -125,7 +125,8 @@ def _fingerprint(value: Any) -> Any:
         return [(str(name), _fingerprint(item)) for name, item in value.items()]
     if hasattr(value, "get_params") and not isinstance(value, type):
         return type(value).__qualname__, _fingerprint(value.get_params(deep=False))
-    if hasattr(value, "__dict__") and not callable(value):
+    says_nothing = type(value).__repr__ is object.__repr__
+    if says_nothing or (hasattr(value, "__dict__") and not callable(value)):
         # What a pickle would keep. HDBSCAN's joblib.Memory, for one, also holds a timestamp.
         return type(value).__qualname__, _fingerprint(value.__getstate__())
     return re.sub(r" at 0x\w+", "", repr(value))

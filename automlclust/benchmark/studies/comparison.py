@@ -14,6 +14,7 @@ from automlclust.benchmark.data import comparison_design
 from automlclust.benchmark.frameworks import ML2DAC, Autocluster, AutoML4Clust, CSmartML, baselines
 
 _QUICK_DATASETS, _QUICK_ROWS = 10, 600
+_MANY_COLUMNS = 50
 _PUBLISHED_NAMES = {"framework": "method", "sil": "silhouette", "dbs": "davies_bouldin"}
 _PUBLISHED_COLUMNS = ("dataset", "framework", "ari", "sil", "dbs")
 
@@ -67,19 +68,30 @@ def _against_published(runs: pd.DataFrame, published: pd.DataFrame) -> Iterator[
     for measure in "ari", "silhouette", "davies_bouldin":
         yield from ranking(together, measure, "published")
 
-    ours, rows = score_table(runs), {}
-    for name, theirs in published.dropna(subset="ari").groupby("method", sort=False):
-        if _reimplemented(name) in ours:
-            theirs = theirs.groupby("dataset")["ari"].mean()
-            gaps = ours.loc[theirs.index, _reimplemented(name)] - theirs
-            rows[name] = {
-                "data sets": len(gaps),
-                "published ARI": theirs.mean(),
-                "re-implemented ARI": theirs.mean() + gaps.mean(),
-                "mean absolute gap": gaps.abs().mean(),
-                "share within 0.05": gaps.abs().le(0.05).mean(),
-                "correlation": theirs.corr(theirs + gaps),
-            }
+    yield _fidelity(runs, published)
+
+
+def _fidelity(runs: pd.DataFrame, published: pd.DataFrame) -> Section:
+    aris, silhouettes = score_table(runs), score_table(runs, "silhouette")
+    is_wide, rows = runs.groupby("dataset")["columns"].first() >= _MANY_COLUMNS, {}
+    for name, results in published.dropna(subset="ari").groupby("method", sort=False):
+        if (method := _reimplemented(name)) not in aris:
+            continue
+        means = results.groupby("dataset")[["ari", "silhouette"]].mean()
+        theirs, ours = means["ari"], aris.loc[means.index, method]
+        both = {"published": theirs, "re-implemented": ours}
+        rows[name] = {
+            "data sets": len(means),
+            **{f"{who} ARI": ari.mean() for who, ari in both.items()},
+            "mean absolute gap": (ours - theirs).abs().mean(),
+            "correlation": theirs.corr(ours),
+            **{f"{who}, few columns": ari[~is_wide].mean() for who, ari in both.items()},
+            **{f"{who}, many columns": ari[is_wide].mean() for who, ari in both.items()},
+            "published silhouette": means["silhouette"].mean(),
+            "re-implemented silhouette": silhouettes.loc[means.index, method].mean(),
+        }
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("framework")
-    text = "On the data sets for which the study has a result."
-    yield Section("fidelity", "Our re-implementations against the published results", text, table)
+    text = (
+        f"On the sets for which the study has a result. Many columns are {_MANY_COLUMNS} or more."
+    )
+    return Section("fidelity", "Our re-implementations against the published results", text, table)

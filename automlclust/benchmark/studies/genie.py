@@ -55,8 +55,9 @@ def run(settings: Settings) -> Iterator[Section]:
     yield Section(
         "ari",
         f"ARI on {len(datasets)} data sets",
-        f"Every method but one is given k. {text} The last two columns are from table 3 of "
-        "Gagolewski (2021), on 73 sets of his suite. ITM was not run.",
+        f"The study's methods but one are given k, and so is a command with {{k}}. {text} The last "
+        "two columns are from table 3 of Gagolewski (2021), on 73 sets of his suite. ITM was not "
+        "run.",
         table.sort_values("mean", ascending=False).round(3).rename_axis("method") + 0,
         box_plot(scores, "ARI"),
     )

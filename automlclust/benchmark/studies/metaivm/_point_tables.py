@@ -20,6 +20,7 @@ from automlclust.benchmark.studies.metaivm._scores import (
     paired_tests,
     paper_folds,
     regrets,
+    rescored,
 )
 
 _XGBOOST, _CH = "Re-implemented XGBoost", "Calinski-Harabasz"
@@ -117,7 +118,7 @@ def point_sections(
     )
     yield _ablation(pools, folds, trainer)
     yield _transfer(pools, n_synthetic, trainer)
-    yield _robustness(sheet)
+    yield _robustness(sheet, pools, trainer)
 
 
 def _ablation(pools: Sequence[Pool], folds: Sequence[Fold], trainer: Trainer) -> Section:
@@ -147,15 +148,12 @@ def _transfer(pools: Sequence[Pool], n_synthetic: int, trainer: Trainer) -> Sect
     return Section("transfer", "Transfer (table 13)", text, table)
 
 
-def _robustness(sheet: pd.DataFrame) -> Section:
+def _robustness(sheet: pd.DataFrame, pools: Sequence[Pool], trainer: Trainer) -> Section:
     rows = {
-        name: _compared(sheet.query(kept) if kept else sheet, paper)
+        name: _compared(rescored(sheet.query(kept), pools, trainer) if kept else sheet, paper)
         for name, (kept, *paper) in _TABLE_23.items()
     }
-    text = (
-        "Regret within a part of each test pool, after training on whole pools. Scores are those "
-        "from the whole pool, the shipped model's too."
-    )
+    text = "Regret within a part of each test pool, after training on whole pools."
     table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("pool")
     return Section("pools", "Pool robustness (table 23)", text, table)
 

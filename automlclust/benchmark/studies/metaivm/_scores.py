@@ -128,6 +128,16 @@ def with_shipped_scores(pools: Sequence[Pool], folder: Path, n_jobs: int) -> lis
     return [Pool(p.data, table, p.labelings) for p, table in zip(pools, tables, strict=True)]
 
 
+def rescored(sheet: pd.DataFrame, pools: Sequence[Pool], trainer: Trainer) -> pd.DataFrame:
+    """Show the shipped model only the candidates left in `sheet`: it compares them all."""
+    by_name, parts = {pool.data.name: pool for pool in pools}, {}
+    for (fold, name), table in sheet.groupby(["fold", "dataset"], sort=False):
+        table, pool = table.droplevel(["fold", "dataset"]), by_name[name]
+        parts[fold, name] = Pool(pool.data, table, pool.labelings[table.index])
+    scored = with_shipped_scores(list(parts.values()), trainer.folder / "shipped", trainer.n_jobs)
+    return pd.concat([pool.table for pool in scored], keys=parts, names=sheet.index.names)
+
+
 def _shipped_scores(data: Dataset | Graph, labelings: Ints) -> tuple[Floats | None, str]:
     # The search's pool holds equal partitions once, and the second stage counts on that.
     distinct, positions = np.unique(labelings, axis=0, return_inverse=True)
