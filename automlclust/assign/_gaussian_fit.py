@@ -51,7 +51,9 @@ def fit_gaussian_rule(
             sharper = GaussianRule(
                 expansion, fit_mixture(expansion, expansion.terms(reserve), start, _EM_STEPS)
             )
-            return sharper if damage_of(sharper) <= damage_of(rule) + 2 * _BORDER_SHARE else rule
+            # Where clusters touch, the sample's own borders are rough and may move further.
+            allowed = damage_of(rule) + (4 * tolerance if is_large else 2 * _BORDER_SHARE)
+            return sharper if damage_of(sharper) <= allowed else rule
     if rule is None and is_large and points.X.shape[1] > 3:
         rule = prototype_rule(points, labels)
         return rule if damage_of(rule) <= 2 * tolerance else None

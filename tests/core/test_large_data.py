@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
+from sklearn.metrics import pairwise_distances_argmin
 
 from automlclust import AutoClusterer
 from automlclust.inputs import fit_encoder
@@ -78,3 +79,10 @@ def test_single_rows_among_heaps_of_copies_count_as_distinct():
     counts = [20_002, 20_001, 20_000, 2, 1]
     labels = AutoClusterer(n_clusters=5).fit_predict(np.repeat(np.eye(5), counts, axis=0))
     assert np.bincount(labels).tolist() == counts
+
+
+def test_borders_between_touching_clusters_come_close_to_the_true_ones():
+    centres = [(4.5 * i, 4.5 * j) for i in range(10) for j in range(10)]
+    X, y = make_blobs(100_000, centers=centres, random_state=0)
+    ideal = ari(y, pairwise_distances_argmin(X, centres))
+    assert ari(y, AutoClusterer().fit_predict(X)) > ideal - 0.012
