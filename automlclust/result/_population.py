@@ -33,8 +33,8 @@ class Population:
         """
         if not isinstance(rows, np.ndarray | pd.DataFrame) or len(rows) == self.n_rows:
             return fit(rows)
-        numbers = pd.DataFrame(rows, copy=False).select_dtypes("number", exclude="timedelta")
-        counters = [name for name, values in numbers.items() if self._counts_rows(values)]
+        table = pd.DataFrame(rows, copy=False)
+        counters = [name for name, values in table.items() if self._counts_rows(values)]
         while counters:
             closed = rows.copy()
             columns = closed if isinstance(closed, pd.DataFrame) else closed.T
@@ -48,9 +48,12 @@ class Population:
         return fit(rows)
 
     def _counts_rows(self, values: pd.Series) -> bool:
-        if values.hasnans or (values % 1).any() or not values.is_unique:
+        if values.dtype.kind not in "iufMm" or values.hasnans or not values.is_unique:
             return False
-        span = float(values.max()) - float(values.min())
+        if values.dtype.kind in "Mm":  # A clock counts in ticks.
+            span = (values.max() - values.min()) / values.sort_values().diff().min()
+        else:
+            span = 0 if (values % 1).any() else float(values.max()) - float(values.min())
         return self.n_rows / _COUNTER_SLACK < span < self.n_rows * _COUNTER_SLACK
 
     def scale_up(self, problem: Problem, demands: Demands) -> Problem:

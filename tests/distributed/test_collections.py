@@ -174,3 +174,13 @@ def test_a_row_counter_is_left_out_as_it_is_in_memory(as_table):
 def test_tight_demands_hold_for_all_rows():
     labels = quick(n_clusters=3, min_cluster_size=950).fit_predict(da.from_array(X, chunks=700))
     assert np.bincount(labels.compute()).min() >= 950
+
+
+def test_the_clock_of_a_log_is_left_out_as_it_is_in_memory():
+    random_times = pd.to_datetime(np.random.default_rng(0).permutation(10**6)[:3000], unit="s")
+    table = pd.DataFrame(X, columns=list("abc")).assign(
+        logged=pd.date_range("2025", periods=3000, freq="min", tz="UTC"), born=random_times
+    )
+    model = quick(budget=1).fit(dd.from_pandas(table, npartitions=3))
+    assert model.left_out_ == quick(budget=1).fit(table).left_out_ == {"logged": "identifier"}
+    assert np.array_equal(model.labels_.compute(), model.predict(table))
