@@ -47,12 +47,12 @@ class Assigner:
         return Outliers.fit(self.sampled, self.encoded, self.projection.scale)
 
     @property
-    def _rule(self) -> GaussianRule | NeighbourRule:
+    def rule(self) -> GaussianRule | NeighbourRule:
         return self.gaussian or self.sampled
 
     def labels(self, X: Floats) -> Ints:
         Z = self.projection(X)
-        clusters = self._rule.support(Z).argmax(axis=1)
+        clusters = self.rule.support(Z).argmax(axis=1)
         if not self.drops_noise:
             return self.ids[clusters]
         if self.marks is None:
@@ -62,8 +62,8 @@ class Assigner:
         return np.where(is_noise, -1, self.ids[clusters])
 
     def probabilities(self, X: Floats) -> Floats:
-        support = self._rule.support(self.projection(X))
-        probabilities = self._rule.probabilities(support)
+        support = self.rule.support(self.projection(X))
+        probabilities = self.rule.probabilities(support)
         # On a tie, the label's column must still be the largest after the columns are reordered.
         best = np.arange(len(X)), support.argmax(axis=1)
         probabilities[best] = np.nextafter(probabilities.max(axis=1), 1)
@@ -71,7 +71,7 @@ class Assigner:
 
     def outlier_scores(self, X: Floats) -> Floats:
         Z = self.projection(X)
-        return self._outliers.scores(X, Z, self._rule.support(Z).argmax(axis=1))
+        return self._outliers.scores(X, Z, self.rule.support(Z).argmax(axis=1))
 
 
 def fit_assigner(

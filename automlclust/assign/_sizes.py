@@ -26,7 +26,7 @@ def with_sizes(assigner: Assigner, X: Floats, extra: Floats) -> Assigner:
     Z, sampled = assigner.projection(X), assigner.sampled
     # A neighbour vote has no borders to shift.
     rule = assigner.gaussian or prototype_rule(Points(sampled.reference), sampled.labels)
-    before = (assigner.gaussian or sampled).support(Z).argmax(axis=1)
+    before = assigner.rule.support(Z).argmax(axis=1)
     needs = np.bincount(before, minlength=len(extra)) + extra
     return replace(assigner, gaussian=rule.shifted(_offsets(rule.support(Z), needs)))
 

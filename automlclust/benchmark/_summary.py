@@ -55,7 +55,9 @@ def summary_sections(runs: pd.DataFrame) -> Iterator[Section]:
     )
     yield per_dataset(runs, "ari")
     yield from failures(runs)
-    yield Section("runs", "Every run", "See runs.csv.", runs.reset_index(drop=True), None, False)
+    yield Section(
+        "runs", "Every run", "See runs.csv.", runs.reset_index(drop=True), shows_table=False
+    )
 
 
 def overview(runs: pd.DataFrame) -> Section:

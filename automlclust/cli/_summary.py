@@ -11,6 +11,7 @@ import pandas as pd
 
 from automlclust._typing import Ints
 from automlclust.cli._features import Features
+from automlclust.explain import counted
 
 _LISTED = 12
 
@@ -49,7 +50,7 @@ def print_fit(model: Any, features: Features, notes: list[str], options: Namespa
 
 def print_prediction(model: Any, labels: Ints, notes: list[str], options: Namespace) -> None:
     facts = _counts(model, labels)
-    rows = "1 row" if len(labels) == 1 else f"{len(labels):,} rows"
+    rows = counted(len(labels), "row")
     _print(facts, [f"Labelled {rows}.", *_size_lines(facts)], notes, options)
 
 

@@ -12,7 +12,9 @@ from automlclust.inputs._keys import representative_rows
 from automlclust.inputs._landmarks import LandmarkMap
 from automlclust.inputs._manhattan import ManhattanEncoder, SparseManhattanEncoder
 from automlclust.inputs._precomputed import PrecomputedEncoder
+from automlclust.inputs._relevance import MOST_CODE_VALUES
 from automlclust.inputs._rows import METRICS, as_rows, blocks, take
+from automlclust.inputs._screening import NUMBERING_SPREAD
 from automlclust.inputs._sparse import SparseEncoder, SparseReader, is_wide_sparse
 from automlclust.inputs._strings import StringEncoder
 from automlclust.inputs._table import TableEncoder
@@ -20,6 +22,8 @@ from automlclust.inputs._table import TableEncoder
 __all__ = [
     "GAP_SPELLINGS",
     "METRICS",
+    "MOST_CODE_VALUES",
+    "NUMBERING_SPREAD",
     "ArrayEncoder",
     "Balanced",
     "Column",

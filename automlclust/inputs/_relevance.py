@@ -1,13 +1,15 @@
 """Turn down the categories that have little to do with the rest of a table."""
 
 import numpy as np
+from sklearn.metrics.pairwise import euclidean_distances
 
 from automlclust._typing import Floats, Mask
 from automlclust.inputs._donors import Donors
 
+# A number with no more values than this is a code.
+MOST_CODE_VALUES = 6
 _NEIGHBOURS = 5
 _FEWEST_ROWS = 20
-_MOST_CODE_VALUES = 6
 _MOST_MEASUREMENTS = 8
 _KAPPA_FOR_FULL_WEIGHT = (0.2, 0.5)
 _LEAST_WEIGHT = 0.02
@@ -21,17 +23,17 @@ def category_weights(sample: Floats, is_nominal: Mask, donors: Donors) -> dict[i
     """
     known = np.where(is_nominal, sample >= 0, ~np.isnan(sample))
     n_values = np.array([len(np.unique(v[k])) for v, k in zip(sample.T, known.T, strict=True)])
-    is_discrete = is_nominal | (n_values <= _MOST_CODE_VALUES)
+    is_discrete = is_nominal | (n_values <= MOST_CODE_VALUES)
     if is_discrete.all():
         return {}
     Z = donors.coordinates(sample)[0]
-    distances = _squared_distances(Z)
+    distances = euclidean_distances(Z, squared=True)
     np.fill_diagonal(distances, np.inf)
 
     def kappa(column: int) -> float:
         """Return 0 if near rows differ in this column as much as any rows do, and 1 if never."""
         pairs = np.ix_(known[:, column], known[:, column])
-        own = _squared_distances(Z[:, donors.sources == column])[pairs]
+        own = euclidean_distances(Z[:, donors.sources == column], squared=True)[pairs]
         others = distances[pairs] - own
         is_near = others <= np.partition(others, _NEIGHBOURS - 1)[:, [_NEIGHBOURS - 1]]
         differences = own > 0 if is_discrete[column] else np.sqrt(own)
@@ -46,8 +48,3 @@ def category_weights(sample: Floats, is_nominal: Mask, donors: Donors) -> dict[i
     best = max(map(kappa, measured.tolist()), default=0)
     full = np.clip(best, *_KAPPA_FOR_FULL_WEIGHT)
     return {at: float(np.clip((k / full) ** 2, _LEAST_WEIGHT, 1)) for at, k in kappas.items()}
-
-
-def _squared_distances(Z: Floats) -> Floats:
-    lengths = np.square(Z).sum(axis=1)
-    return lengths[:, None] + lengths - 2 * Z @ Z.T

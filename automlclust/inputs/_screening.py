@@ -18,7 +18,8 @@ ZERO_WEIGHT = "weight 0"
 HEAD_ROWS = 128
 # With fewer rows, measurements are too often distinct and close together by chance.
 _ROWS_TO_BE_SURE = 20
-_NUMBERING_SPREAD = 1.25
+# A counter may skip some numbers, as when rows were filtered out.
+NUMBERING_SPREAD = 1.25
 _MIN_FILLED_SHARE = 0.05
 _ROWS_PER_CODE = 4
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -93,7 +94,8 @@ def names_a_time(name: Any) -> bool:
 
 def has_telling_name(name: Any) -> bool:
     """Tell whether a column's name says that its numbers may be no measurements."""
-    return names_an_entity(name) or names_a_postcode(name) or names_a_time(name)
+    words = _words(name)
+    return any(kind.fullmatch(words) for kind in (_ENTITY_NAME, _POSTCODE_NAME, _TIME_NAME))
 
 
 def _words(name: Any) -> str:
@@ -146,11 +148,11 @@ def number_reason(values: Floats, name: Any) -> str | None:
     present = values[~np.isnan(values)]
     if is_nearly_empty(len(present), len(values)):
         return NEARLY_EMPTY
-    numbering = len(values) >= _ROWS_TO_BE_SURE and high - low < _NUMBERING_SPREAD * len(values)
+    numbering = len(values) >= _ROWS_TO_BE_SURE and high - low < NUMBERING_SPREAD * len(values)
     is_entity = names_an_entity(name)
     suspect = numbering or is_entity or _KEY_NAME.fullmatch(_words(name))
     if not suspect or (present != np.floor(present)).any():
         return None
     counts = np.unique(present, return_counts=True)[1]
-    one_per_row = counts.max() == 1 and len(present) * _NUMBERING_SPREAD > len(values)
+    one_per_row = counts.max() == 1 and len(present) * NUMBERING_SPREAD > len(values)
     return IDENTIFIER if one_per_row or (is_entity and is_nearly_unique(counts)) else None

@@ -109,8 +109,9 @@ def fit_table_encoder(
     }
     left_out = settle_left_out(reasons, weights, len(names))
     columns = tuple(column for at, (column, _) in studied.items() if at not in left_out)
+    dtypes = table.dtypes.tolist()
     for at, (column, why) in studied.items():
-        if at not in weights and not isinstance(table.dtypes.iloc[at], pd.CategoricalDtype):
+        if at not in weights and not isinstance(dtypes[at], pd.CategoricalDtype):
             refuse_unread_quantities(column, why)
     _refuse_free_text(
         [c for c in columns if reasons.get(c.position) == IDENTIFIER and c.position not in weights]

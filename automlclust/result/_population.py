@@ -8,11 +8,8 @@ import numpy as np
 import pandas as pd
 
 from automlclust._typing import Ints
-from automlclust.inputs import Encoder
+from automlclust.inputs import NUMBERING_SPREAD, Encoder
 from automlclust.search import Demands, Problem
-
-# A counter may skip some numbers, as when rows were filtered out.
-_COUNTER_SLACK = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +51,7 @@ class Population:
             span = (values.max() - values.min()) / values.sort_values().diff().min()
         else:
             span = 0 if (values % 1).any() else float(values.max()) - float(values.min())
-        return self.n_rows / _COUNTER_SLACK < span < self.n_rows * _COUNTER_SLACK
+        return self.n_rows / NUMBERING_SPREAD < span < self.n_rows * NUMBERING_SPREAD
 
     def scale_up(self, problem: Problem, demands: Demands) -> Problem:
         """Restate a problem about the fetched rows so that its sizes count all rows."""

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import joblib
 
+from automlclust._files import atomic_write
 from automlclust._threads import quiet_single_thread
 
 T = TypeVar("T")
@@ -44,6 +45,5 @@ def _each(make: Callable[[int], T], seeds: range) -> list[T]:
 def _fill(path: Path, call: Callable[[], Any]) -> None:
     with quiet_single_thread():
         result = call()
-    unfinished = path.with_suffix(".part")
-    joblib.dump(result, unfinished)
-    unfinished.replace(path)
+    with atomic_write(path) as temporary:
+        joblib.dump(result, temporary)

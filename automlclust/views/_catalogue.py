@@ -8,7 +8,7 @@ import numpy as np
 
 from automlclust._typing import Floats, Mask
 from automlclust.geometry import MAX_AXES, Points, principal_axes
-from automlclust.inputs import Layout, unit_rows
+from automlclust.inputs import MOST_CODE_VALUES, Layout, unit_rows
 from automlclust.views._columns import standardizer, straightening_bends, structure_weights
 from automlclust.views._projection import Projection
 from automlclust.views._sample import Sample
@@ -116,7 +116,7 @@ class _Builder:
     @cached_property
     def is_discrete(self) -> Mask:
         n_values = 1 + np.count_nonzero(np.diff(self.ordered, axis=0), axis=0)
-        return (n_values <= min(6, len(self.ordered) // 5)) | ~self.layout.measured
+        return (n_values <= min(MOST_CODE_VALUES, len(self.ordered) // 5)) | ~self.layout.measured
 
     @cached_property
     def _discrete_gains(self) -> Floats:
